@@ -1,0 +1,1 @@
+gpuwhy_library(agent_common gpuwhy_wire Threads::Threads ${CMAKE_DL_LIBS})

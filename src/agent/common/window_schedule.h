@@ -1,0 +1,39 @@
+// Decides when frequent calls are traced. The start is traced in full. After that, tracing stays on while it
+// is cheap, and otherwise runs in short windows at jittered intervals, so that it costs a fixed share of the
+// run.
+//
+// The pause follows the long-run rate of calls rather than the last window's. Pausing right after each busy
+// window would always miss the rest of a burst, and bias every total downwards.
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+namespace gpuwhy::agent {
+
+class WindowSchedule {
+ public:
+  // With `full`, tracing never pauses.
+  WindowSchedule(uint64_t start_ns, uint64_t call_cost_ns, bool full);
+
+  // Whether to trace from now on. `calls` is how many were traced since the start.
+  bool advance(uint64_t now_ns, uint64_t calls);
+  // When advance() should next be called.
+  [[nodiscard]] uint64_t next_ns() const { return next_ns_; }
+
+ private:
+  void end_window(uint64_t now_ns, uint64_t calls);
+  [[nodiscard]] uint64_t window_length_ns() const;
+
+  double call_cost_ns_;
+  bool full_;
+  bool tracing_ = true;
+  uint64_t window_start_ns_;
+  uint64_t next_ns_;
+  uint64_t calls_before_window_ = 0;
+  double recent_calls_ = 0;
+  double recent_ns_ = 0;
+  std::minstd_rand jitter_;
+};
+
+}  // namespace gpuwhy::agent

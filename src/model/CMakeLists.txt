@@ -1,0 +1,1 @@
+gpuwhy_library(model dep_fmt dep_json)

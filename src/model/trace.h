@@ -1,0 +1,51 @@
+// What one agent saw in one process.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/location.h"
+#include "model/timeline.h"
+
+namespace gpuwhy {
+
+enum class Backend : uint8_t { kCuda, kOpenCl };
+enum class DeviceType : uint8_t { kGpu, kCpu, kOther };
+
+struct Device {
+  uint32_t index = 0;  // as this process numbers it
+  std::string name;
+  DeviceType type = DeviceType::kGpu;
+  uint32_t compute_units = 0;
+  bool used = false;  // work ran on it
+};
+
+struct FailedCall {
+  std::string call;
+  int status = 0;
+  std::string error;  // the status's name
+  Location where;
+  uint64_t count = 0;
+};
+
+// The start of the CUDA driver in a process.
+struct DriverInit {
+  double at_s = 0;
+  Location where;
+  std::optional<std::string> visible_devices;  // CUDA_VISIBLE_DEVICES at that moment
+};
+
+struct Trace {
+  Backend backend = Backend::kCuda;
+  int pid = 0;
+  std::optional<DriverInit> init;
+  std::vector<Device> devices;
+  uint64_t contexts = 0;               // made in all
+  std::optional<double> blind_from_s;  // when tracing became impossible
+  std::vector<FailedCall> failures;
+  Timeline timeline;
+};
+
+}  // namespace gpuwhy

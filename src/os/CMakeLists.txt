@@ -1,0 +1,1 @@
+gpuwhy_library(os Threads::Threads)

@@ -1,0 +1,1 @@
+gpuwhy_library(rules gpuwhy_model gpuwhy_knowledge)

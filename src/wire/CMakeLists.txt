@@ -1,0 +1,2 @@
+add_library(gpuwhy_wire INTERFACE)
+target_link_libraries(gpuwhy_wire INTERFACE gpuwhy_options)

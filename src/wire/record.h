@@ -1,0 +1,77 @@
+// What an agent tells the recorder. CUDA and OpenCL write the same records, so each rule is written once.
+// Times are CLOCK_MONOTONIC nanoseconds. A field that a kind does not list is zero.
+#pragma once
+
+#include <cstdint>
+
+namespace gpuwhy::wire {
+
+// An entry of the channel's string table. Zero is "none".
+using StringId = uint32_t;
+
+enum class Kind : uint8_t {
+  // Frequent host calls, recorded inside windows only: thread, site, start, end.
+  kLaunchCall = 1,  // correlation; flag kGraph. Fills and device-side sets count as launches
+  kCopyCall,        // correlation, size = bytes, handle = source, value = destination; flag kBlocking
+  kWaitCall,        // the host waits for the device
+
+  // Device work that such a call started: correlation, device, start, end.
+  kKernel,  // name, size = blocks, value = threads a block, handle = queue; flags kGraph, kFill
+  kCopy,    // detail = Direction, size = bytes, handle = queue; flags kGraph, kPageable
+
+  // Rare host calls, always recorded: thread, site, start, end.
+  kCreate,   // detail = Object, handle, size = bytes of memory, device
+  kDestroy,  // detail = Object, handle. Written when the program lets go of its last reference
+  kCompile,  // a module load or a program build: handle, value = hash of source and options; flag kJit
+  kFailure,  // name = the call, status = its error number, value = StringId of the error's name
+
+  // What the agent knows about itself and the process: start.
+  kWindowOpen,   // value = the last time that the program was seen to use the device
+  kWindowClose,  //
+  kDevice,       // device = its index, name, detail = DeviceType, size = compute units
+  kInit,         // the driver starts: name = the value of CUDA_VISIBLE_DEVICES, if it is set
+  kBlind,        // tracing is impossible from here on: detail = Blindness, name = more about it
+};
+
+enum class Direction : uint8_t { kUpload, kDownload, kOnDevice, kOnHost };
+enum class DeviceType : uint8_t { kGpu, kCpu, kOther };
+enum class Object : uint8_t {
+  kContext,
+  kQueue,
+  kDeviceMemory,
+  kPinnedMemory,
+  kProgram,
+  kKernel,
+  kEvent,
+  kGraph
+};
+enum class Blindness : uint8_t { kNoTracer, kTracerFailed, kOwnProfiler };
+
+enum Flag : uint16_t {
+  kGraph = 1U << 0U,     // part of a graph replay
+  kBlocking = 1U << 1U,  // the call returns only once the copy is done, so it is a wait too
+  kPageable = 1U << 2U,  // the host's side of the copy is not pinned
+  kFill = 1U << 3U,      // a memset, not one of the program's kernels
+  kJit = 1U << 4U,       // source or PTX was compiled, rather than finished code loaded
+};
+
+struct Record {
+  Kind kind{};
+  uint8_t detail = 0;
+  uint16_t flags = 0;
+  uint32_t thread = 0;  // the kernel's thread id
+  uint64_t start_ns = 0;
+  uint64_t end_ns = 0;
+  StringId site = 0;  // see site.h
+  StringId name = 0;
+  uint32_t correlation = 0;  // ties device work to the call that started it
+  int32_t status = 0;
+  uint32_t device = 0;
+  uint32_t reserved = 0;
+  uint64_t size = 0;
+  uint64_t handle = 0;
+  uint64_t value = 0;
+};
+static_assert(sizeof(Record) == 72);
+
+}  // namespace gpuwhy::wire
