@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # A GoogleTest program made of the *_test.cpp files in the current folder.
