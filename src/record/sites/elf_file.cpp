@@ -1,0 +1,56 @@
+#include "record/sites/elf_file.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <sys/stat.h>
+
+#include "os/descriptor.h"
+
+namespace gpuwhy::record {
+namespace {
+
+Elf* open_elf(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return nullptr;
+  const os::Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  if (!file) return nullptr;
+  elf_version(EV_CURRENT);
+  Elf* elf = elf_begin(file.get(), ELF_C_READ_MMAP, nullptr);
+  if (elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDDONE) == 0) return elf;
+  elf_end(elf);
+  return nullptr;
+}
+
+}  // namespace
+
+ElfFile::ElfFile(const std::string& path) : elf_(open_elf(path), elf_end) {}
+
+void ElfFile::for_each_symbol(Table table, const std::function<void(const Symbol&)>& visit) const {
+  const GElf_Word type = table == Table::kExported ? SHT_DYNSYM : SHT_SYMTAB;
+  for (Elf_Scn* section = elf_nextscn(get(), nullptr); section != nullptr;
+       section = elf_nextscn(get(), section)) {
+    GElf_Shdr header{};
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != type) continue;
+    Elf_Data* data = elf_getdata(section, nullptr);
+    GElf_Sym symbol{};
+    for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
+      if (symbol.st_shndx == SHN_UNDEF) continue;
+      const char* name = elf_strptr(get(), header.sh_link, symbol.st_name);
+      if (name == nullptr) continue;
+      visit({.name = name,
+             .address = symbol.st_value,
+             .size = symbol.st_size,
+             .is_function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
+    }
+  }
+}
+
+uint64_t ElfFile::first_address() const {
+  GElf_Phdr segment{};
+  for (int index = 0; gelf_getphdr(get(), index, &segment) != nullptr; ++index) {
+    if (segment.p_type == PT_LOAD) return segment.p_vaddr - segment.p_offset;
+  }
+  return 0;
+}
+
+}  // namespace gpuwhy::record
