@@ -1,0 +1,1 @@
+gpuwhy_agent(opencl dep_opencl_headers)

@@ -1,0 +1,55 @@
+// Hashes what some copies carry, to show that data went straight back up or that a generator repeats itself.
+//
+// A hash covers every byte, since one changed value makes a trip through the host necessary. So it is the
+// copies that are sampled, within a small share of the run's time.
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <span>
+
+#include "agent/common/channel_writer.h"
+#include "agent/opencl/api.h"
+
+namespace gpuwhy::agent::opencl {
+
+struct HostData {
+  const void* host = nullptr;
+  uint64_t bytes = 0;
+  uint32_t context = 0;
+  wire::StringId site = 0;  // found when it is needed, if zero
+};
+
+class Contents {
+ public:
+  explicit Contents(ChannelWriter& channel);
+
+  static void note_generator(const wire::Record& launch);
+  // `blocking` says that the memory is certain to be there still.
+  void note_upload(const HostData& data, bool blocking);
+  void note_download(const HostData& data);
+  // A download that does not block is hashed after a wait for its queue or its event.
+  void expect_download(const HostData& data, cl_command_queue queue, cl_event event);
+  void note_wait(cl_command_queue queue, std::span<const cl_event> events);
+
+ private:
+  struct Expected {
+    wire::Record record;
+    cl_command_queue queue;
+    cl_event event;
+  };
+
+  void hash_download(const wire::Record& record, bool blocking);
+  void hash(wire::Record record, bool blocking);
+
+  ChannelWriter& channel_;
+  std::mutex mutex_;
+  double budget_ns_;
+  uint64_t budget_time_ns_;
+  bool resting_ = false;
+  uint64_t downloads_hashed_ = 0;
+  std::deque<uint64_t> sizes_to_check_;  // of the uploads that could return a hashed download
+  std::deque<Expected> expected_;
+};
+
+}  // namespace gpuwhy::agent::opencl
