@@ -11,7 +11,8 @@ GPUWHY_JSON_FIELDS(CopyTotals, where, direction, pageable, large, count, bytes, 
 GPUWHY_JSON_FIELDS(GapTotals, where, count, seconds, longest_s)
 GPUWHY_JSON_FIELDS(HostWork, where, seconds)
 GPUWHY_JSON_FIELDS(Timeline, first_work_s, last_work_s, traced_s, kernel_s, copy_s, compile_s,
-                   early_compile_s, gap_sleep_s, kernels, waits, launches, copies, gaps, host_work)
+                   early_compile_s, late_compile_s, gap_sleep_s, kernels, waits, launches, copies, gaps,
+                   host_work)
 
 GPUWHY_JSON_FIELDS(HotLine, where, seconds)
 GPUWHY_JSON_FIELDS(ImportTime, package, seconds)
@@ -19,6 +20,6 @@ GPUWHY_JSON_FIELDS(Process, pid, program, python_version, frameworks, gpu_librar
                    cpu_s, compute_s, hot_lines, imports)
 GPUWHY_JSON_FIELDS(Observers, audit, cuda, opencl)
 GPUWHY_JSON_FIELDS(Run, command, wall_s, exit_code, signal, observers, processes, traces, libraries,
-                   gpu_seen_busy, unseen)
+                   gpu_seen_busy, untraced_processes, dropped_records, unseen)
 
 }  // namespace gpuwhy

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "model/report.h"
 #include "model/run.h"
 
 template <typename T>
@@ -70,6 +71,9 @@ GPUWHY_JSON_DECLARE(LibraryRequest)
 GPUWHY_JSON_DECLARE(FailedCall)
 GPUWHY_JSON_DECLARE(Timeline)
 GPUWHY_JSON_DECLARE(Trace)
+GPUWHY_JSON_DECLARE(ImportTime)
 GPUWHY_JSON_DECLARE(Run)
+GPUWHY_JSON_DECLARE(Recording)
+GPUWHY_JSON_DECLARE(Report)
 
 }  // namespace gpuwhy

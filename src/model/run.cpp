@@ -38,7 +38,7 @@ std::optional<bool> Run::gpu_used() const {
   // A driver that offered no device can't have run anything, traced or not.
   const bool blind = std::ranges::any_of(
       traces, [](const Trace& trace) { return trace.blind_from_s && !trace.devices.empty(); });
-  if (blind || (!observers.cuda && loaded(*this, "libcuda.so")) ||
+  if (blind || untraced_processes > 0 || (!observers.cuda && loaded(*this, "libcuda.so")) ||
       (!observers.opencl && loaded(*this, "libOpenCL"))) {
     return std::nullopt;
   }

@@ -32,6 +32,9 @@ struct Run {
   std::vector<LibraryRequest> libraries;
   // From the driver's own counters, which are read only when kernels can't be traced.
   std::optional<bool> gpu_seen_busy;
+  // Processes that may have used a GPU with no agent to see it.
+  uint64_t untraced_processes = 0;
+  uint64_t dropped_records = 0;
   std::vector<Unseen> unseen;
 
   [[nodiscard]] const Process* process(int pid) const;

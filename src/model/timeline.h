@@ -86,6 +86,7 @@ struct Timeline {
   double copy_s = 0;
   double compile_s = 0;  // between the first work and the last
   double early_compile_s = 0;
+  double late_compile_s = 0;
 
   double gap_sleep_s = 0;  // time in long gaps when the launching thread slept
 

@@ -1,0 +1,1 @@
+gpuwhy_agent(cuda dep_nvidia_headers)

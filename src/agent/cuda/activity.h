@@ -1,0 +1,14 @@
+// The device's side: CUPTI's activity records of kernels, copies and JIT compilation.
+#pragma once
+
+#include "agent/cuda/shared_state.h"
+
+namespace gpuwhy::agent::cuda {
+
+// Offers CUPTI buffers, and turns what it puts in them into records. Once a process.
+CUptiResult start_activity(SharedState& state);
+CUptiResult trace_device_work(const CuptiApi& cupti, bool on);
+// Switches everything off and takes back every buffer.
+void stop_activity(const CuptiApi& cupti);
+
+}  // namespace gpuwhy::agent::cuda

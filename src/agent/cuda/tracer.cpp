@@ -1,0 +1,151 @@
+#include "agent/cuda/tracer.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+
+#include "agent/common/call_site.h"
+#include "agent/common/host.h"
+#include "agent/common/window_schedule.h"
+#include "agent/cuda/activity.h"
+#include "agent/cuda/loaded_objects.h"
+#include "agent/cuda/profiler_guard.h"
+#include "wire/trace_cost.h"
+
+namespace gpuwhy::agent::cuda {
+namespace {
+
+// A kill loses what CUPTI still holds.
+constexpr uint64_t kFlushPeriodNs = 100'000'000;
+constexpr std::chrono::seconds kExitDeadline{2};
+// A node of a graph costs no callback, only its record.
+constexpr uint64_t kGraphNodesPerCall = 3;
+
+bool has_two_cuptis() {
+  return std::ranges::count_if(loaded_libraries(),
+                               [](const std::string& path) { return is_library(path, "libcupti"); }) > 1;
+}
+
+}  // namespace
+
+void Tracer::start(void (*step_aside)()) {
+  ChannelWriter& channel = state_.channel;
+  const char* visible_devices = std::getenv("CUDA_VISIBLE_DEVICES");
+  channel.append({.kind = wire::Kind::kInit,
+                  .thread = thread_id(),
+                  .start_ns = now_ns(),
+                  .site = capture_site(channel),
+                  .name = visible_devices == nullptr ? 0 : channel.intern(visible_devices)});
+  const std::scoped_lock lock(control_mutex_, exit_mutex_);
+  start_tracing(step_aside);
+  watching_ = start_thread([this] { watch(); });
+  if (!watching_ && tracing_)
+    go_blind(wire::Blindness::kTracerFailed, "the program may start no more threads");
+}
+
+void Tracer::start_tracing(void (*step_aside)()) {
+  using enum wire::Blindness;
+  CuptiApi& cupti = state_.cupti;
+  if (called_from("libcupti") || program_links_cupti()) {
+    go_blind(kOwnProfiler, "");
+  } else if (const std::string why = cupti.load(state_.driver.major_version()); !why.empty()) {
+    go_blind(kNoTracer, why);
+  } else if (!guard_cupti(cupti.library, step_aside)) {
+    go_blind(kTracerFailed, "it could not be made safe for a profiler of the program's own");
+  } else if (const CUptiResult subscribed = hooks_.subscribe(); subscribed != CUPTI_SUCCESS) {
+    const bool taken = subscribed == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED ||
+                       subscribed == CUPTI_ERROR_MAX_LIMIT_REACHED;
+    go_blind(taken ? kOwnProfiler : kTracerFailed, taken ? "" : cupti.describe(subscribed));
+  } else {
+    tracing_ = true;
+    if (const CUptiResult started = start_activity(state_); started != CUPTI_SUCCESS)
+      go_blind(kTracerFailed, cupti.describe(started));
+    set_window(true);
+  }
+}
+
+void Tracer::watch() {
+  const char* full = std::getenv(wire::kFullVariable);
+  WindowSchedule schedule(now_ns(), wire::trace_cost_ns(wire::Backend::kCuda),
+                          full != nullptr && full[0] == '1');
+  bool described = false;
+  uint64_t next_flush_ns = 0;
+  for (bool exiting = false; !exiting;) {
+    {
+      std::unique_lock lock(exit_mutex_);
+      const uint64_t wake_ns =
+          described && !tracing_ ? now_ns() + kFlushPeriodNs : std::min(schedule.next_ns(), next_flush_ns);
+      const std::chrono::steady_clock::time_point wake{std::chrono::nanoseconds(wake_ns)};
+      exiting = exit_changed_.wait_until(lock, wake, [this] { return exiting_; });
+    }
+    if (!described) {
+      described = state_.driver.describe_devices(state_.channel);
+      if (described) state_.driver.ignore_captures();
+    }
+    const bool flush_due = now_ns() >= next_flush_ns;
+    // The second copy is not guarded, so its user would find CUPTI taken.
+    if (flush_due && tracing_ && !exiting && has_two_cuptis()) step_aside();
+
+    const std::scoped_lock lock(control_mutex_);
+    if (exiting) stop_tracing();
+    set_window(schedule.advance(now_ns(), state_.traced_calls + (state_.graph_nodes / kGraphNodesPerCall)));
+    if (flush_due) {
+      if (tracing_) state_.cupti.flush(0);
+      next_flush_ns = now_ns() + kFlushPeriodNs;
+    }
+  }
+  const std::scoped_lock lock(exit_mutex_);
+  watching_ = false;
+  exit_changed_.notify_all();
+}
+
+void Tracer::set_window(bool open) {
+  if (!tracing_ || open == state_.in_window) return;
+  ChannelWriter& channel = state_.channel;
+  // Calls are hooked for longer than work is traced, so that all work finds the call that started it.
+  if (open) {
+    hooks_.hook_frequent_calls(true);
+    state_.in_window = true;
+    channel.append({.kind = wire::Kind::kWindowOpen, .start_ns = now_ns(), .value = channel.last_use_ns()});
+    if (const CUptiResult result = trace_device_work(state_.cupti, true); result != CUPTI_SUCCESS) {
+      go_blind(wire::Blindness::kTracerFailed, state_.cupti.describe(result));
+    }
+  } else {
+    channel.append({.kind = wire::Kind::kWindowClose, .start_ns = now_ns()});
+    trace_device_work(state_.cupti, false);
+    state_.in_window = false;
+    hooks_.hook_frequent_calls(false);
+  }
+}
+
+void Tracer::stop_tracing() {
+  if (!tracing_) return;
+  tracing_ = false;
+  stop_activity(state_.cupti);
+  hooks_.unsubscribe();
+}
+
+void Tracer::go_blind(wire::Blindness reason, const std::string& detail) {
+  stop_tracing();
+  state_.channel.append({.kind = wire::Kind::kBlind,
+                         .detail = static_cast<uint8_t>(reason),
+                         .start_ns = now_ns(),
+                         .name = detail.empty() ? 0 : state_.channel.intern(detail)});
+}
+
+void Tracer::step_aside() {
+  if (state_.forked) return;
+  const KeepErrno keep_errno;
+  const std::scoped_lock lock(control_mutex_);
+  if (tracing_) go_blind(wire::Blindness::kOwnProfiler, "");
+}
+
+void Tracer::finish() {
+  if (state_.forked) return;
+  std::unique_lock lock(exit_mutex_);
+  exiting_ = true;
+  exit_changed_.notify_all();
+  exit_changed_.wait_for(lock, kExitDeadline, [this] { return !watching_; });
+}
+
+}  // namespace gpuwhy::agent::cuda

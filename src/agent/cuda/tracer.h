@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <string>
+
+#include "agent/cuda/call_hooks.h"
+#include "agent/cuda/shared_state.h"
+
+namespace gpuwhy::agent::cuda {
+
+// Starts and stops tracing, from a thread of its own that opens and closes the windows and collects
+// CUPTI's buffers. It is never destroyed, and never calls cuptiFinalize, which crashes running programs.
+class Tracer {
+ public:
+  explicit Tracer(ChannelWriter& channel) : state_{.channel = channel}, hooks_(state_) {}
+
+  // From inside cuInit. `step_aside` must lead to this object's step_aside().
+  void start(void (*step_aside)());
+  // Leaves CUPTI to the program's own profiler, for good.
+  void step_aside();
+  // At exit: collects the last records, unless that takes too long.
+  void finish();
+  void note_fork() { state_.forked = true; }
+
+ private:
+  void start_tracing(void (*step_aside)());
+  void watch();
+  void set_window(bool open);
+  void stop_tracing();
+  void go_blind(wire::Blindness reason, const std::string& detail);
+
+  SharedState state_;
+  CallHooks hooks_;
+
+  // Held across the calls that control CUPTI. Its callbacks never take it, so they can't deadlock on it.
+  std::mutex control_mutex_;
+  std::atomic<bool> tracing_ = false;
+
+  std::mutex exit_mutex_;
+  std::condition_variable exit_changed_;
+  bool exiting_ = false;
+  bool watching_ = false;
+};
+
+}  // namespace gpuwhy::agent::cuda

@@ -1,0 +1,151 @@
+#include "record/timeline/gap_judge.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gpuwhy::record {
+namespace {
+
+// No framework needs this long merely to launch a kernel.
+constexpr uint64_t kLongGapNs = 200'000;
+// Work that starts within this of its call's return found the queue empty.
+constexpr uint64_t kPromptStartNs = 50'000;
+
+uint64_t minus(uint64_t from, uint64_t amount) { return from - std::min(from, amount); }
+
+// The driver stages a pageable copy through a buffer of its own, during the call. That is part of the copy.
+Work with_staging(Work work, uint64_t idle_from_ns) {
+  if (!work.is_large_transfer() || !work.has(wire::kPageable)) return work;
+  work.start_ns = std::min(work.start_ns, std::max(work.call_start_ns, idle_from_ns));
+  if (work.direction == wire::Direction::kDownload) work.end_ns = std::max(work.end_ns, work.call_end_ns);
+  return work;
+}
+
+}  // namespace
+
+void GapJudge::operator()(const Work& raw_work) {
+  const Work work = with_staging(raw_work, idle_from_ns());
+  const bool is_first = work_.first_of_its_kind(work);
+  result_.devices.insert(work.device);
+  if (result_.first_work_ns == 0) {
+    result_.first_work_ns = work.start_ns;
+    result_.early_compile_s = std::exchange(result_.late_compile_s, 0);
+    observed_from_ns_ = work.start_ns;
+  }
+  result_.compile_s += std::exchange(result_.late_compile_s, 0);
+  if (opened_at_ns_ != 0 && work.call_start_ns >= opened_at_ns_) skip_untraced_work(work);
+
+  waits_.before(work, idle_from_ns(), window_);
+  if (work.start_ns > idle_from_ns()) judge_gap(work, is_first);
+  idle_ = {};
+  work_.add(work, is_first, window_);
+  waits_.after(work, window_);
+  last_site_ = work.site;
+}
+
+// When a window opens, the device may still be working through earlier calls, which only looks like a gap.
+void GapJudge::skip_untraced_work(const Work& work) {
+  opened_at_ns_ = 0;
+  const uint64_t from_ns = idle_from_ns();
+  if (work.start_ns <= from_ns) return;
+  const bool was_queued = work.start_ns > work.call_end_ns + kPromptStartNs;
+  const uint64_t until_ns =
+      was_queued ? work.start_ns : std::min(work.start_ns, std::max(from_ns + backlog_ns_, waited_until_ns_));
+  estimate_.extend_pause(until_ns - from_ns);
+  observed_from_ns_ = until_ns;
+}
+
+void GapJudge::judge_gap(const Work& work, bool is_first) {
+  const bool in_graph = work.has(wire::kGraph) && work.call_start_ns < idle_from_ns();
+  uint64_t gap_ns = work.start_ns - idle_from_ns();
+  const bool starved = work.start_ns <= work.call_end_ns + kPromptStartNs;
+  if (starved && !in_graph) gap_ns = minus(gap_ns, trace_cost_ns_);
+  window_.observed_s += to_seconds(gap_ns);
+  if (in_graph || is_first) return;
+
+  gap_ns = minus(gap_ns, minus(idle_.in_calls_ns, minus(calls_until_ns_, work.start_ns)));
+  const bool is_long = gap_ns >= kLongGapNs;
+  // Work that was queued in time was held up on the device: by another process, or by a dependency.
+  if (is_long) gap_ns = minus(gap_ns, starved ? 0 : work.start_ns - work.call_end_ns);
+  gap_ns = waits_.charge(gap_ns, is_long, window_);
+  if (is_long) {
+    charge_host(work.site, gap_ns);
+  } else if (!starved || waits_.waits_rule() || work.has(wire::kGraph)) {
+    return;
+  } else if (work.is_transfer()) {
+    window_.copies[copy_key(work)].idle_s += to_seconds(gap_ns);
+  } else {
+    add_totals(window_.launches[work.site], {.starved_count = 1,
+                                             .starved_kernel_s = to_seconds(work.end_ns - work.start_ns),
+                                             .idle_s = to_seconds(gap_ns)});
+  }
+}
+
+void GapJudge::charge_host(wire::StringId site, uint64_t gap_ns) {
+  GapSums& gaps = window_.gaps[site];
+  add_totals(gaps.totals, {.count = 1, .seconds = to_seconds(gap_ns), .longest_s = to_seconds(gap_ns)});
+  gaps.samples.add(idle_.samples, 1);
+}
+
+void GapJudge::operator()(const HostCall& call) {
+  if (call.type == HostCall::Type::kWait) {
+    waits_.add_wait(call, window_);
+    waited_until_ns_ = std::max(waited_until_ns_, call.end_ns);
+    return;
+  }
+  const uint64_t idle_ns =
+      minus(call.end_ns, std::max({call.start_ns, work_.busy_until_ns(), calls_until_ns_}));
+  calls_until_ns_ = std::max(calls_until_ns_, call.end_ns);
+  if (closed_at_ns_ == 0) idle_.in_calls_ns += idle_ns;
+  if (call.type == HostCall::Type::kCompile) result_.late_compile_s += to_seconds(idle_ns);
+}
+
+void GapJudge::operator()(const HostSample& sample) {
+  if (sample.time_ns < std::max(work_.busy_until_ns(), calls_until_ns_)) return;
+  const double seconds = to_seconds(sample.span_ns);
+  if (sample.activity == HostActivity::kCompiling) result_.late_compile_s += seconds;
+  if (closed_at_ns_ != 0 || sample.time_ns < waited_until_ns_) return;
+  idle_.samples.total_s += seconds;
+  if (sample.activity == HostActivity::kComputing) idle_.samples.computing_s[sample.place] += seconds;
+  if (sample.activity == HostActivity::kSleeping) idle_.samples.sleeping_s += seconds;
+}
+
+void GapJudge::operator()(const WindowEdge& edge) {
+  if (!edge.opens) {
+    closed_at_ns_ = edge.start_ns;
+  } else if (closed_at_ns_ != 0) {
+    end_window(edge.start_ns, edge.last_use_ns);
+    closed_at_ns_ = 0;
+    opened_at_ns_ = edge.start_ns;
+    observed_from_ns_ = edge.start_ns;
+    waits_ = {};
+  }
+}
+
+void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
+  if (result_.first_work_ns == 0) return;
+  const uint64_t tail_ns = minus(closed_at_ns_, idle_from_ns());
+  window_.observed_s += to_seconds(tail_ns);
+  // Only later work shows that this was a gap, and not the end of the device's part in the program.
+  if (tail_ns >= kLongGapNs && last_use_ns > closed_at_ns_ && window_.busy_s > 0)
+    charge_host(last_site_, minus(tail_ns, idle_.in_calls_ns));
+  idle_ = {};
+  backlog_ns_ = minus(work_.busy_until_ns(), closed_at_ns_);
+  estimate_.add_window(std::exchange(window_, {}), std::max(closed_at_ns_, work_.busy_until_ns()),
+                       next_start_ns, last_use_ns);
+}
+
+GapJudge::Result GapJudge::finish(uint64_t last_use_ns) {
+  if (closed_at_ns_ == 0) {
+    closed_at_ns_ = work_.busy_until_ns();
+    last_use_ns = 0;
+  }
+  end_window(last_use_ns, last_use_ns);
+  WindowEstimate::Result estimate = estimate_.result();
+  result_.whole = std::move(estimate.whole);
+  result_.paused_s = estimate.paused_s;
+  result_.last_work_ns = std::max(work_.busy_until_ns(), estimate.last_work_ns);
+  return std::move(result_);
+}
+
+}  // namespace gpuwhy::record

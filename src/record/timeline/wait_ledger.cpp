@@ -1,0 +1,104 @@
+#include "record/timeline/wait_ledger.h"
+
+#include <algorithm>
+
+namespace gpuwhy::record {
+namespace {
+
+// One wait after this much work, such as a read of the loss, is ordinary.
+constexpr uint64_t kLongStepKernels = 100;
+constexpr uint64_t kLongStepNs = 20'000'000;
+// With fewer kernels than this between waits, the queue never had the chance to fill.
+constexpr uint64_t kKernelsToFillQueue = 16;
+// More copies in a row than this are a loop of transfers, not the results of a kernel.
+constexpr uint64_t kMostResults = 4;
+// The framework's handling of a value that was read back goes away with the wait.
+constexpr uint64_t kMostHandlingNs = 20'000;
+// How far the device's clock may be from the host's.
+constexpr uint64_t kClockSlackNs = 50'000;
+constexpr size_t kMostPending = 256;
+
+}  // namespace
+
+void WaitLedger::add_wait(const HostCall& wait, Tally& tally) {
+  push({wait.start_ns, wait.end_ns, wait.site, wait.thread, wait.from_helper_thread}, 0, tally);
+}
+
+void WaitLedger::push(const Wait& wait, uint64_t bytes_read, Tally& tally) {
+  WaitTotals& totals = tally.waits[wait.site].totals;
+  if (!counted_ || counted_site_ != wait.site) totals.count += 1;
+  counted_ = true;
+  counted_site_ = wait.site;
+  totals.blocked_s += to_seconds(wait.end_ns - wait.start_ns);
+  totals.bytes_read += static_cast<double>(bytes_read);
+  if (pending_.size() == kMostPending) pending_.pop_front();
+  pending_.push_back(wait);
+}
+
+void WaitLedger::before(const Work& work, uint64_t busy_until_ns, Tally& tally) {
+  uint64_t blocked_ns = 0;
+  uint64_t longest_ns = 0;
+  uint64_t returned_ns = 0;
+  wire::StringId site = 0;
+  std::erase_if(pending_, [&](const Wait& wait) {
+    if (wait.end_ns > work.call_start_ns) return false;
+    const bool held_up_launches = wait.thread == work.thread || !wait.from_helper_thread;
+    const bool emptied_queue = wait.end_ns + kClockSlackNs >= busy_until_ns;
+    if (!held_up_launches || !emptied_queue) return true;
+    const uint64_t duration_ns = wait.end_ns - wait.start_ns;
+    if (duration_ns >= longest_ns) site = wait.site;
+    longest_ns = std::max(longest_ns, duration_ns);
+    blocked_ns += duration_ns;
+    returned_ns = std::max(returned_ns, wait.end_ns);
+    return true;
+  });
+  if (returned_ns == 0) return;
+
+  if (stretch_.kernels > 0) {
+    last_stretch_ = stretch_;
+    budget_ns_ = 0;
+  }
+  blamable_ = last_stretch_.kernels > 0 && last_stretch_.kernels < kLongStepKernels &&
+              last_stretch_.busy_ns < kLongStepNs && !last_stretch_.has_large_transfer &&
+              !stretch_.has_large_transfer && copies_since_kernel_ <= kMostResults;
+  stretch_ = {};
+  site_ = site;
+  budget_ns_ = blamable_ ? budget_ns_ + blocked_ns +
+                               std::min({work.call_start_ns - returned_ns, blocked_ns, kMostHandlingNs})
+                         : 0;
+  if (blamable_ && work.start_ns > busy_until_ns) tally.waits[site].totals.dry_count += 1;
+}
+
+uint64_t WaitLedger::charge(uint64_t gap_ns, bool is_long, Tally& tally) {
+  if (!blamable_ || (budget_ns_ == 0 && !waits_rule())) return gap_ns;
+  const uint64_t charged_ns = std::min(gap_ns, budget_ns_);
+  budget_ns_ -= charged_ns;
+  WaitSums& sums = tally.waits[site_];
+  sums.totals.idle_s += to_seconds(gap_ns);
+  (is_long ? sums.recoverable_if_awake_s : sums.totals.recoverable_s) += to_seconds(charged_ns);
+  return gap_ns - charged_ns;
+}
+
+void WaitLedger::after(const Work& work, Tally& tally) {
+  stretch_.busy_ns += work.end_ns - work.start_ns;
+  if (!work.is_transfer()) {
+    ++stretch_.kernels;
+    copies_since_kernel_ = 0;
+    counted_ = false;
+    return;
+  }
+  ++copies_since_kernel_;
+  stretch_.has_large_transfer |= work.is_large_transfer();
+  // The driver finishes a download into pageable memory before it returns, even from an asynchronous call.
+  const bool download = work.direction == wire::Direction::kDownload;
+  if (work.has(wire::kBlocking) || (download && work.has(wire::kPageable))) {
+    push({work.call_start_ns, work.call_end_ns, work.site, work.thread, false}, download ? work.size : 0,
+         tally);
+  }
+}
+
+bool WaitLedger::waits_rule() const {
+  return blamable_ && last_stretch_.kernels < kKernelsToFillQueue && stretch_.kernels < kKernelsToFillQueue;
+}
+
+}  // namespace gpuwhy::record

@@ -1,0 +1,42 @@
+#include "record/timeline/window_estimate.h"
+
+#include <algorithm>
+
+namespace gpuwhy::record {
+namespace {
+
+void add_standing_for(Tally& whole, const Tally& window, double unobserved_s) {
+  if (window.observed_s > 0) whole.add(window, 1 + (unobserved_s / window.observed_s));
+}
+
+}  // namespace
+
+void WindowEstimate::add_window(Tally window, uint64_t end_ns, uint64_t next_start_ns, uint64_t last_use_ns) {
+  next_start_ns = std::max(next_start_ns, end_ns);
+  const double half_pause_s = to_seconds(next_start_ns - end_ns) / 2;
+  paused_s_ += owed_s_;
+  if (window.busy_s > 0) {
+    add_standing_for(whole_, last_busy_.window, last_busy_.before_s + last_busy_.half_pause_s);
+    const uint64_t used_until_ns = std::clamp(last_use_ns, end_ns, next_start_ns);
+    last_busy_ = {.window = std::move(window),
+                  .before_s = owed_s_,
+                  .half_pause_s = half_pause_s,
+                  .used_pause_s = to_seconds(used_until_ns - end_ns),
+                  .paused_until_s = paused_s_,
+                  .end_ns = used_until_ns > end_ns ? used_until_ns : 0};
+  } else {
+    add_standing_for(whole_, window, owed_s_ + half_pause_s);
+  }
+  paused_s_ += half_pause_s;
+  owed_s_ = half_pause_s;
+}
+
+WindowEstimate::Result WindowEstimate::result() const {
+  Result result{.whole = whole_,
+                .paused_s = last_busy_.paused_until_s + last_busy_.used_pause_s,
+                .last_work_ns = last_busy_.end_ns};
+  add_standing_for(result.whole, last_busy_.window, last_busy_.before_s + last_busy_.used_pause_s);
+  return result;
+}
+
+}  // namespace gpuwhy::record

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "record/timeline/tally.h"
+
+namespace gpuwhy::record {
+
+// Scales what the windows saw to the whole run. Each half of a pause is taken to be like the window beside
+// it.
+class WindowEstimate {
+ public:
+  // The pause after it lasted from `end_ns` to `next_start_ns`, by when the device was last used at
+  // `last_use_ns`.
+  void add_window(Tally window, uint64_t end_ns, uint64_t next_start_ns, uint64_t last_use_ns);
+  // More of the pause before the next window: the device was still working through calls that were not
+  // traced.
+  void extend_pause(uint64_t duration_ns) { owed_s_ += to_seconds(duration_ns); }
+
+  struct Result {
+    Tally whole;
+    double paused_s = 0;        // up to the last work
+    uint64_t last_work_ns = 0;  // if it fell in a pause
+  };
+  [[nodiscard]] Result result() const;
+
+ private:
+  Tally whole_;
+  double owed_s_ = 0;  // the part of the last pause that the next window stands for
+  double paused_s_ = 0;
+
+  // If no later window sees work, the work ended in the pause after this one, which alone stands for it.
+  struct LastBusy {
+    Tally window;
+    double before_s = 0;
+    double half_pause_s = 0;
+    double used_pause_s = 0;
+    double paused_until_s = 0;
+    uint64_t end_ns = 0;
+  } last_busy_;
+};
+
+}  // namespace gpuwhy::record

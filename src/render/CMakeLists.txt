@@ -1,0 +1,1 @@
+gpuwhy_library(render gpuwhy_model)
