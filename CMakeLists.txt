@@ -17,10 +17,9 @@ include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
 foreach(folder IN ITEMS model knowledge wire os machine agent record rules render cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt")
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
+add_subdirectory(examples)
 
 if(GPUWHY_TESTS)
   enable_testing()
