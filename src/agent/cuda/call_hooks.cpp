@@ -1,6 +1,7 @@
 #include "agent/cuda/call_hooks.h"
 
 #include <optional>
+#include <utility>
 
 #include "agent/common/call_site.h"
 #include "agent/common/host.h"

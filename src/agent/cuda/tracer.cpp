@@ -28,7 +28,7 @@ bool has_two_cuptis() {
 
 }  // namespace
 
-void Tracer::start(void (*step_aside)()) {
+void Tracer::start(void (*on_profiler)()) {
   ChannelWriter& channel = state_.channel;
   const char* visible_devices = std::getenv("CUDA_VISIBLE_DEVICES");
   channel.append({.kind = wire::Kind::kInit,
@@ -37,20 +37,20 @@ void Tracer::start(void (*step_aside)()) {
                   .site = capture_site(channel),
                   .name = visible_devices == nullptr ? 0 : channel.intern(visible_devices)});
   const std::scoped_lock lock(control_mutex_, exit_mutex_);
-  start_tracing(step_aside);
+  start_tracing(on_profiler);
   watching_ = start_thread([this] { watch(); });
   if (!watching_ && tracing_)
     go_blind(wire::Blindness::kTracerFailed, "the program may start no more threads");
 }
 
-void Tracer::start_tracing(void (*step_aside)()) {
+void Tracer::start_tracing(void (*on_profiler)()) {
   using enum wire::Blindness;
   CuptiApi& cupti = state_.cupti;
   if (called_from("libcupti") || program_links_cupti()) {
     go_blind(kOwnProfiler, "");
   } else if (const std::string why = cupti.load(state_.driver.major_version()); !why.empty()) {
     go_blind(kNoTracer, why);
-  } else if (!guard_cupti(cupti.library, step_aside)) {
+  } else if (!guard_cupti(cupti.library, on_profiler)) {
     go_blind(kTracerFailed, "it could not be made safe for a profiler of the program's own");
   } else if (const CUptiResult subscribed = hooks_.subscribe(); subscribed != CUPTI_SUCCESS) {
     const bool taken = subscribed == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED ||

@@ -15,8 +15,8 @@ class Tracer {
  public:
   explicit Tracer(ChannelWriter& channel) : state_{.channel = channel}, hooks_(state_) {}
 
-  // From inside cuInit. `step_aside` must lead to this object's step_aside().
-  void start(void (*step_aside)());
+  // From inside cuInit. `on_profiler` must lead to this object's step_aside().
+  void start(void (*on_profiler)());
   // Leaves CUPTI to the program's own profiler, for good.
   void step_aside();
   // At exit: collects the last records, unless that takes too long.
@@ -24,7 +24,7 @@ class Tracer {
   void note_fork() { state_.forked = true; }
 
  private:
-  void start_tracing(void (*step_aside)());
+  void start_tracing(void (*on_profiler)());
   void watch();
   void set_window(bool open);
   void stop_tracing();

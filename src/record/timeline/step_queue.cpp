@@ -122,12 +122,13 @@ void StepQueue::add_work(const wire::Record& record) {
 
 void StepQueue::release_some(const Sink& sink) {
   if (steps_.size() < sorted_ + kBatch) return;
-  const auto unsorted = steps_.begin() + static_cast<ptrdiff_t>(sorted_);
+  const auto unsorted = steps_.begin() + static_cast<std::ptrdiff_t>(sorted_);
   std::ranges::stable_sort(unsorted, steps_.end(), {}, time_of);
   std::ranges::inplace_merge(steps_, unsorted, {}, time_of);
   const auto young =
       std::ranges::lower_bound(steps_, newest_work_ns_ - std::min(newest_work_ns_, kHoldBackNs), {}, time_of);
-  const auto end = std::max(young, steps_.end() - static_cast<ptrdiff_t>(std::min(kMostKept, steps_.size())));
+  const auto end =
+      std::max(young, steps_.end() - static_cast<std::ptrdiff_t>(std::min(kMostKept, steps_.size())));
   std::for_each(steps_.begin(), end, sink);
   steps_.erase(steps_.begin(), end);
   sorted_ = steps_.size();

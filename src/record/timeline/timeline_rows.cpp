@@ -16,7 +16,7 @@ constexpr double kLeastRecurrences = 5;
 template <typename Row, typename Weight>
 void keep_heaviest(std::vector<Row>& rows, size_t most, Weight weight) {
   std::ranges::stable_sort(rows, std::greater{}, weight);
-  if (rows.size() > most) rows.erase(rows.begin() + static_cast<ptrdiff_t>(most), rows.end());
+  if (rows.size() > most) rows.erase(rows.begin() + static_cast<std::ptrdiff_t>(most), rows.end());
 }
 
 // Rows with their site's id, merged by the line that the sites turn out to be.
