@@ -1,7 +1,6 @@
 #include "agent/cuda/call_hooks.h"
 
 #include <optional>
-#include <utility>
 
 #include "agent/common/call_site.h"
 #include "agent/common/host.h"
@@ -94,8 +93,7 @@ void CallHooks::on_return(const DriverCall& call, const CUpti_CallbackData& data
                       .correlation = data.correlationId};
   // A call that was already under way when it was hooked has no start.
   record.start_ns = start_ns == 0 || start_ns > record.end_ns ? record.end_ns : start_ns;
-  const std::optional<wire::Record> context =
-      call.role == Role::kContext ? std::exchange(context_change, {}).record : std::nullopt;
+  if (call.role == Role::kContext) context_change.in_call = false;
 
   if (const CUresult status = *static_cast<const CUresult*>(data.functionReturnValue);
       status != CUDA_SUCCESS) {
@@ -128,9 +126,9 @@ void CallHooks::on_return(const DriverCall& call, const CUpti_CallbackData& data
       record.kind = wire::Kind::kDestroy;
       break;
     case Role::kContext:
-      if (!context) return;
-      record.kind = context->kind;
-      record.handle = context->handle;
+      if (!context_change.record) return;
+      record.kind = context_change.record->kind;
+      record.handle = context_change.record->handle;
       break;
     case Role::kCompile:
       if (record.end_ns - record.start_ns < kShortestLoadNs) return;
