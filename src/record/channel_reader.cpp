@@ -6,11 +6,18 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 
 namespace gpuwhy::record {
+namespace {
+
+constexpr uint64_t kBatchSlots = 4096;
+static_assert(wire::kRingSlots % kBatchSlots == 0);
+
+}  // namespace
 
 std::unique_ptr<ChannelReader> ChannelReader::open(const std::string& path) {
   os::Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK));
@@ -41,8 +48,18 @@ void ChannelReader::drain(bool last, const std::function<void(const wire::Record
       break;
     }
     // Room is given back in batches, so that the agent's cache line is seldom disturbed.
-    if (position_ % 4096 == 0) channel_.header.drained.store(position_, std::memory_order_release);
+    if ((position_ + 1) % kBatchSlots == 0) release_batch();
   }
+  channel_.header.drained.store(position_, std::memory_order_release);
+}
+
+// Unmapping what has been read keeps our memory small beside many processes. The file keeps the contents.
+void ChannelReader::release_batch() {
+  static const auto page_bytes = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
+  const auto start =
+      std::bit_cast<uintptr_t>(&channel_.ring[(position_ + 1 - kBatchSlots) % wire::kRingSlots]);
+  madvise(std::bit_cast<void*>(start - (start % page_bytes)), kBatchSlots * sizeof(wire::Slot),
+          MADV_DONTNEED);
   channel_.header.drained.store(position_, std::memory_order_release);
 }
 

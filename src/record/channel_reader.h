@@ -34,6 +34,8 @@ class ChannelReader {
   [[nodiscard]] uint64_t last_use_ns() const { return channel_.header.last_use_ns.load(); }
 
  private:
+  void release_batch();
+
   os::Descriptor file_;
   wire::Channel& channel_;
   int pid_;

@@ -40,7 +40,6 @@ struct ChannelHeader {
   std::atomic<uint64_t> dropped_records;
   std::atomic<uint64_t> dropped_strings;
   std::atomic<uint64_t> last_use_ns;  // the last time that the program was seen to use the device
-  std::atomic<uint32_t> string_bytes;
   alignas(64) std::atomic<uint64_t> written;
   alignas(64) std::atomic<uint64_t> drained;
 };

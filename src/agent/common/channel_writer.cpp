@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <tuple>
 
 #include "agent/common/host.h"
 
@@ -72,15 +73,14 @@ wire::StringId ChannelWriter::intern(std::string_view text) {
   const std::scoped_lock lock(strings_mutex_);
   if (const auto found = strings_.find(text); found != strings_.end()) return found->second;
   const auto length = static_cast<uint32_t>(text.size());
-  const uint32_t used = channel_.header.string_bytes.load(std::memory_order_relaxed);
-  const wire::StringId id = used + sizeof(length);
+  const wire::StringId id = string_bytes_ + sizeof(length);
   if (id + length >= wire::kStringTableBytes) {
     channel_.header.dropped_strings.fetch_add(1, std::memory_order_relaxed);
     return 0;
   }
-  std::memcpy(&channel_.strings[used], &length, sizeof(length));
+  std::memcpy(&channel_.strings[string_bytes_], &length, sizeof(length));
   text.copy(&channel_.strings[id], length);
-  channel_.header.string_bytes.store(id + length, std::memory_order_release);
+  string_bytes_ = id + length;
   strings_.emplace(std::string_view(&channel_.strings[id], length), id);
   return id;
 }

@@ -32,6 +32,7 @@ class ChannelWriter {
  private:
   wire::Channel& channel_;
   std::mutex strings_mutex_;
+  uint32_t string_bytes_ = 0;
   std::unordered_map<std::string_view, wire::StringId> strings_;  // the keys point into the channel
 };
 

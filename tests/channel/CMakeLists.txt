@@ -1,0 +1,1 @@
+gpuwhy_unit_tests(channel gpuwhy_agent_common gpuwhy_record)
