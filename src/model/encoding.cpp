@@ -52,6 +52,13 @@ char32_t take_character(std::string_view& text) {
   return character;
 }
 
+char32_t take_any_character(std::string_view& text) {
+  const std::string_view before = text;
+  const char32_t character = take_character(text);
+  const bool invalid = character == kReplacement && before.size() - text.size() == 1;
+  return invalid ? from_windows(static_cast<unsigned char>(before.front())) : character;
+}
+
 void append_character(std::string& text, char32_t character) {
   if (character < 0x80) {
     text += static_cast<char>(character);
@@ -70,12 +77,7 @@ std::string to_utf8(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   std::string text;
   text.reserve(bytes.size());
-  while (!bytes.empty()) {
-    const std::string_view before = bytes;
-    const char32_t character = take_character(bytes);
-    const bool invalid = character == kReplacement && before.size() - bytes.size() == 1;
-    append_character(text, invalid ? from_windows(static_cast<unsigned char>(before.front())) : character);
-  }
+  while (!bytes.empty()) append_character(text, take_any_character(bytes));
   return text;
 }
 

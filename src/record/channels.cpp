@@ -66,6 +66,11 @@ void Channels::drain(bool last) {
 void Channels::drain(Source& source, bool last) {
   source.reader->drain(last, [&](const wire::Record& record) {
     source.folder.add(record);
+    // The table of strings only grows, so a higher id is a new site.
+    if (record.site > source.newest_site) {
+      source.newest_site = record.site;
+      resolver_.prepare(source.reader->text(record.site));
+    }
     if (record.kind == wire::Kind::kBlind &&
         record.detail != static_cast<uint8_t>(wire::Blindness::kOwnProfiler))
       any_untraceable_ = true;

@@ -36,6 +36,7 @@ class Channels {
     std::unique_ptr<ChannelReader> reader;
     TraceFolder folder;
     uint32_t last_thread = 0;
+    wire::StringId newest_site = 0;
   };
   struct Summaries {
     std::vector<Trace> traces;

@@ -14,6 +14,7 @@ constexpr uint64_t kWallPerCredit = 80;
 constexpr int64_t kMaxCreditNs = 20'000'000;
 // Searching /proc gets about a quarter of that.
 constexpr uint64_t kWallPerDiscovery = 4 * kWallPerCredit;
+constexpr uint64_t kShortestStopNs = 500'000'000;
 constexpr size_t kMaxLive = 4096;
 constexpr size_t kMaxReported = 128;
 
@@ -53,6 +54,10 @@ void HostSampler::watch_thread(int pid, int tid) {
 
 std::vector<HostSample> HostSampler::sample() {
   const uint64_t now_ns = os::now_ns();
+  // The whole job was stopped, as by Ctrl-Z. The line that it stopped on did not take that time.
+  if (now_ns - credited_ns_ > kShortestStopNs) {
+    for (const auto& [pid, process] : live_) process->skip_to(now_ns);
+  }
   credit_ns_ =
       std::min(kMaxCreditNs, credit_ns_ + static_cast<int64_t>((now_ns - credited_ns_) / kWallPerCredit));
   credited_ns_ = now_ns;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "model/text.h"
+#include "os/clock.h"
 #include "record/sites/native_module.h"
 #include "record/sites/user_frame.h"
 #include "wire/site.h"
@@ -34,7 +35,7 @@ std::string tidy_path(const std::string& file) {
 
 }  // namespace
 
-SiteResolver::SiteResolver() = default;
+SiteResolver::SiteResolver() : made_ns_(os::now_ns()) {}
 SiteResolver::~SiteResolver() = default;
 
 Location SiteResolver::resolve(std::string_view site) {
@@ -56,6 +57,15 @@ Location SiteResolver::resolve(std::string_view site) {
   return where;
 }
 
+void SiteResolver::prepare(std::string_view site) {
+  constexpr uint64_t kAllowanceNs = 100'000'000;
+  constexpr uint64_t kWallPerPreparing = 20;
+  const uint64_t start_ns = os::now_ns();
+  if (preparing_ns_ > kAllowanceNs + ((start_ns - made_ns_) / kWallPerPreparing)) return;
+  resolve(site);
+  preparing_ns_ += os::now_ns() - start_ns;
+}
+
 Location SiteResolver::locate(std::string_view site) {
   const std::vector<std::string_view> fields = text::split(site, wire::kSiteSeparator);
   if (site.starts_with(wire::kPythonSite) && fields.size() == 4) {
@@ -72,6 +82,8 @@ Location SiteResolver::locate(std::string_view site) {
     if (path.empty() || address == 0) break;
     const std::vector<NativeFrame> frames = module(path).frames(address);
     stack.insert(stack.end(), frames.begin(), frames.end());
+    // Each further frame may mean reading another unit's debug information.
+    if (Location where = user_frame(stack); where.line > 0) return where;
   }
   return user_frame(stack);
 }

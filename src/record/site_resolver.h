@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -23,6 +24,9 @@ class SiteResolver {
 
   // An empty or malformed site gives an unknown Location. All its text is valid UTF-8.
   Location resolve(std::string_view site);
+  // Resolves a site ahead of need, if little time has gone into that so far. By the end of a long run the
+  // user may have edited the source or rebuilt the program, and is waiting for the report.
+  void prepare(std::string_view site);
 
  private:
   Location locate(std::string_view site);
@@ -32,6 +36,8 @@ class SiteResolver {
   size_t resolved_bytes_ = 0;
   std::map<std::string, std::unique_ptr<NativeModule>, std::less<>> modules_;
   SourceLines sources_;
+  uint64_t made_ns_;
+  uint64_t preparing_ns_ = 0;
 };
 
 }  // namespace gpuwhy::record

@@ -2,9 +2,10 @@
 // holds.
 //
 //   Python:  "P" 0 file 0 function 0 line
-//   native:  "N" (0 module 0 address)...   innermost first; return addresses in hex, as the ELF file has
-//   them.
-//                                          An empty module is the same as the one before it
+//   native:  "N" (0 module 0 address)...
+//
+// Native frames come innermost first, with return addresses in hex, as the ELF file has them. An empty module
+// is the same as the one before it.
 #pragma once
 
 #include <string>

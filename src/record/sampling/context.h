@@ -13,7 +13,7 @@
 
 namespace gpuwhy::record {
 
-// Numbers the sites that samples found. They are resolved only when asked for.
+// Numbers the sites that samples found.
 class Places {
  public:
   explicit Places(SiteResolver& resolver) : resolver_(&resolver) {}
@@ -24,6 +24,7 @@ class Places {
     if (site.empty() || bytes_ > kMaxBytes) return 0;
     bytes_ += site.size();
     const auto added = ids_.emplace(site, static_cast<PlaceId>(sites_.size() + 1)).first;
+    resolver_->prepare(site);
     sites_.push_back(added->first);
     return added->second;
   }

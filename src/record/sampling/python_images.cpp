@@ -1,7 +1,7 @@
 #include "record/sampling/python_images.h"
 
 #include "record/sampling/proc.h"
-#include "record/sites/elf_file.h"
+#include "record/sites/mapped_elf.h"
 #include "wire/patterns.h"
 
 namespace gpuwhy::record {
@@ -31,13 +31,13 @@ const PythonImage::Symbols& PythonImages::symbols(const MappedFile& file, const 
   static const PythonImage::Symbols none;
   const std::pair key(file.path, file.inode);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  ElfFile elf(readable_path);
-  if (elf.get() == nullptr) elf = ElfFile(file.path);
+  MappedElf elf(readable_path);
+  if (elf.get() == nullptr) elf = MappedElf(file.path);
   if (elf.get() == nullptr) return none;
   if (known_.size() == kMaxKnownFiles) known_.clear();
   PythonImage::Symbols& offsets = known_[key];
   const uint64_t first_address = elf.first_address();
-  elf.for_each_symbol(ElfFile::Table::kExported, [&](const ElfFile::Symbol& symbol) {
+  elf.for_each_symbol(MappedElf::Table::kExported, [&](const MappedElf::Symbol& symbol) {
     if (wire::is_any(symbol.name, {"Py_Initialize", "_PyRuntime", "PyCode_Type", "Py_Version", "Py_NewRef",
                                    "PyFrame_GetCode"}))
       offsets.emplace(symbol.name, symbol.address - first_address);

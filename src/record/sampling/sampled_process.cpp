@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kMaxWatchedThreads = 16;
 constexpr size_t kMaxSearchedThreads = 16;
-// After a longer pause, such as Ctrl-Z makes, one sample can't speak for all of it.
+// Among very many processes a turn may be long in coming, and one sample can't speak for all that time.
 constexpr uint64_t kLongestSpanNs = 5'000'000'000;
 constexpr uint64_t kClockTickNs = 10'000'000;
 constexpr double kSecondsPerNs = 1e-9;

@@ -17,6 +17,8 @@ class SampledProcess {
 
   [[nodiscard]] int pid() const { return pid_; }
   void watch(int tid);
+  // The time up to now is charged to nothing.
+  void skip_to(uint64_t now_ns) { sampled_ns_ = now_ns; }
   // Empty once the process has ended.
   std::optional<HostSample> sample();
   [[nodiscard]] Process summary() const;

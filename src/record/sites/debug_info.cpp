@@ -66,7 +66,7 @@ NativeFrame caller_of(Dwarf_Die& unit, Dwarf_Die& call) {
 
 }  // namespace
 
-DebugInfo::DebugInfo(const ElfFile& file)
+DebugInfo::DebugInfo(const MappedElf& file)
     : dwarf_(file.get() != nullptr ? dwarf_begin_elf(file.get(), DWARF_C_READ, nullptr) : nullptr,
              dwarf_end) {
   Dwarf_CU* position = nullptr;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "record/sites/address_ranges.h"
-#include "record/sites/elf_file.h"
+#include "record/sites/mapped_elf.h"
 #include "record/sites/native_frame.h"
 
 namespace gpuwhy::record {
@@ -16,7 +16,7 @@ namespace gpuwhy::record {
 class DebugInfo {
  public:
   // The file must outlive this.
-  explicit DebugInfo(const ElfFile& file);
+  explicit DebugInfo(const MappedElf& file);
 
   // The calls in progress at an instruction, innermost first. Empty for code built without -g.
   std::vector<NativeFrame> frames(uint64_t address);

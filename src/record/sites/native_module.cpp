@@ -11,24 +11,24 @@ namespace {
 
 constexpr size_t kMaxKnownAddresses = 4096;
 
-std::string_view build_id(const ElfFile& file) {
+std::string_view build_id(const MappedElf& file) {
   const void* id = nullptr;
   const ssize_t size = dwelf_elf_gnu_build_id(file.get(), &id);
   return size > 0 ? std::string_view(static_cast<const char*>(id), static_cast<size_t>(size)) : "";
 }
 
-ElfFile linked_debug_file(const ElfFile& file, const std::string& path) {
+MappedElf linked_debug_file(const MappedElf& file, const std::string& path) {
   GElf_Word checksum = 0;
   const char* name = file.get() != nullptr ? dwelf_elf_gnu_debuglink(file.get(), &checksum) : nullptr;
-  if (name == nullptr) return ElfFile("");
+  if (name == nullptr) return MappedElf("");
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   for (const auto& place : {folder, folder / ".debug", "/usr/lib/debug" / folder.relative_path()}) {
-    ElfFile candidate(place / name);
+    MappedElf candidate(place / name);
     // One left from an earlier build would give wrong lines.
     if (candidate.get() != nullptr && place / name != path && build_id(candidate) == build_id(file))
       return candidate;
   }
-  return ElfFile("");
+  return MappedElf("");
 }
 
 }  // namespace
@@ -38,11 +38,11 @@ NativeModule::NativeModule(const std::string& path)
       file_(path),
       debug_file_(linked_debug_file(file_, path)),
       debug_info_(debug_file_.get() != nullptr ? debug_file_ : file_) {
-  const auto add = [this](const ElfFile::Symbol& symbol) {
+  const auto add = [this](const MappedElf::Symbol& symbol) {
     if (symbol.is_function) symbols_.add(symbol.address, symbol.address + symbol.size, symbol.name);
   };
-  file_.for_each_symbol(ElfFile::Table::kExported, add);
-  (debug_file_.get() != nullptr ? debug_file_ : file_).for_each_symbol(ElfFile::Table::kFull, add);
+  file_.for_each_symbol(MappedElf::Table::kExported, add);
+  (debug_file_.get() != nullptr ? debug_file_ : file_).for_each_symbol(MappedElf::Table::kFull, add);
 }
 
 std::vector<NativeFrame> NativeModule::frames(uint64_t return_address) {

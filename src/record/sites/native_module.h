@@ -18,8 +18,8 @@ class NativeModule {
 
  private:
   std::string name_;
-  ElfFile file_;
-  ElfFile debug_file_;  // the one that .gnu_debuglink names
+  MappedElf file_;
+  MappedElf debug_file_;  // the one that .gnu_debuglink names
   DebugInfo debug_info_;
   AddressRanges<std::string_view> symbols_;
   std::unordered_map<uint64_t, std::vector<NativeFrame>> known_;

@@ -6,7 +6,7 @@
 namespace gpuwhy::record {
 
 // Valid UTF-8 without control characters, cut with "..." after about `max_bytes`. Bytes that are not UTF-8
-// are taken for Latin-1.
+// are taken for Windows-1252.
 std::string printable(std::string_view text, size_t max_bytes);
 
 // Quotes lines of the user's source files.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "wire/patterns.h"
 #include "wire/python/frames.h"
@@ -54,6 +55,31 @@ inline bool is_generated(std::string_view file) {
   return hashed || name.starts_with("__autograph_generated_file") || contains(file, "/torchinductor_");
 }
 
+// A framework that runs from its source tree, or was installed with `pip --target`. The user may have a
+// folder named "torch" too, so only the insides are matched.
+inline bool is_framework_source(std::string_view file) {
+  return contains_any(file, {"/torch/_",
+                             "/torch/nn/",
+                             "/torch/autograd/",
+                             "/torch/optim/",
+                             "/torch/cuda/",
+                             "/torch/amp/",
+                             "/torch/utils/_",
+                             "/torch/utils/data/",
+                             "/cupy/_",
+                             "/cupy/cuda/",
+                             "/jax/_src/",
+                             "/triton/runtime/",
+                             "/triton/backends/",
+                             "/numba/cuda/",
+                             "/tensorflow/python/",
+                             "/numpy/_",
+                             "/pyopencl/__init__.py",
+                             "/pyopencl/array.py",
+                             "/pycuda/driver.py",
+                             "/pycuda/gpuarray.py"});
+}
+
 inline Origin origin_of(std::string_view file) {
   if (file == "<string>") return Origin::kString;
   if (file.starts_with('<')) {
@@ -69,6 +95,7 @@ inline Origin origin_of(std::string_view file) {
                 "numba_cuda", "cuda", "pycuda", "pyopencl", "pytools", "onnxruntime", "numpy", "scipy"});
     return framework ? Origin::kFramework : Origin::kPackage;
   }
+  if (is_framework_source(file)) return Origin::kFramework;
   if (file.empty() || !standard_path(file).empty() || is_generated(file)) return Origin::kMachinery;
   const std::string_view name = file_name(file);
   const bool command = !name.ends_with(".py") && file.substr(0, file.size() - name.size()).ends_with("/bin/");
@@ -78,14 +105,15 @@ inline Origin origin_of(std::string_view file) {
 // Is offered a stack from the innermost frame outwards, and keeps the innermost of the best origin.
 class Blame {
  public:
-  // True when this frame is the best so far.
-  bool offer(const Frame& frame, Origin origin, int first_line) {
+  void offer(const Frame& frame, Origin origin, int first_line) {
     // pip's launchers define no functions, so a command that does is the user's own.
     if (origin == Origin::kLauncher && first_line > 1) origin = Origin::kUser;
-    if (origin <= origin_) return false;
+    // multiprocessing starts its workers with `python -c`.
+    const bool calls_machinery = std::exchange(inner_, origin) == Origin::kMachinery;
+    if (origin == Origin::kString && calls_machinery && first_line == 1) origin = Origin::kLauncher;
+    if (origin <= origin_) return;
     origin_ = origin;
     frame_ = frame;
-    return true;
   }
 
   [[nodiscard]] bool found() const { return origin_ != Origin::kMachinery; }
@@ -94,6 +122,7 @@ class Blame {
 
  private:
   Origin origin_ = Origin::kMachinery;
+  Origin inner_ = Origin::kUser;  // of the frame offered last
   Frame frame_;
 };
 

@@ -20,8 +20,8 @@ constexpr size_t kMaxSiteFrames = 48;
 
 struct Placed {
   uintptr_t address = 0;
-  const char* module =
-      nullptr;  // the loader's own string, which lasts while the module's code is on the stack
+  // The loader's own string, which lasts while the module's code is on the stack.
+  const char* module = nullptr;
   uintptr_t bias = 0;
 };
 

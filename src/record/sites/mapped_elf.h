@@ -11,7 +11,7 @@ struct Elf;
 namespace gpuwhy::record {
 
 // An ELF file, mapped so that only the pages in use are read. One that can't be opened has no contents.
-class ElfFile {
+class MappedElf {
  public:
   struct Symbol {
     std::string_view name;  // lasts as long as the file
@@ -21,7 +21,7 @@ class ElfFile {
   };
   enum class Table : uint8_t { kExported, kFull };
 
-  explicit ElfFile(const std::string& path);
+  explicit MappedElf(const std::string& path);
 
   // Null when the file could not be opened.
   [[nodiscard]] Elf* get() const { return elf_.get(); }

@@ -1,4 +1,4 @@
-#include "record/sites/elf_file.h"
+#include "record/sites/mapped_elf.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -23,9 +23,9 @@ Elf* open_elf(const std::string& path) {
 
 }  // namespace
 
-ElfFile::ElfFile(const std::string& path) : elf_(open_elf(path), elf_end) {}
+MappedElf::MappedElf(const std::string& path) : elf_(open_elf(path), elf_end) {}
 
-void ElfFile::for_each_symbol(Table table, const std::function<void(const Symbol&)>& visit) const {
+void MappedElf::for_each_symbol(Table table, const std::function<void(const Symbol&)>& visit) const {
   const GElf_Word type = table == Table::kExported ? SHT_DYNSYM : SHT_SYMTAB;
   for (Elf_Scn* section = elf_nextscn(get(), nullptr); section != nullptr;
        section = elf_nextscn(get(), section)) {
@@ -45,7 +45,7 @@ void ElfFile::for_each_symbol(Table table, const std::function<void(const Symbol
   }
 }
 
-uint64_t ElfFile::first_address() const {
+uint64_t MappedElf::first_address() const {
   GElf_Phdr segment{};
   for (int index = 0; gelf_getphdr(get(), index, &segment) != nullptr; ++index) {
     if (segment.p_type == PT_LOAD) return segment.p_vaddr - segment.p_offset;
