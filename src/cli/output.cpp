@@ -42,9 +42,7 @@ render::Style style_for(std::FILE* stream) {
   return style;
 }
 
-bool write_text(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-}
+bool write_text(std::FILE* stream, std::string_view text) { return !os::write_all(fileno(stream), text); }
 
 void complain(std::string_view message) {
   write_text(stderr, "gpuwhy: " + render::printable(message) + "\n");

@@ -56,6 +56,8 @@ int status_after_success(const Report& report, const std::vector<std::string>& f
 int report_on(const Recording& recording, const RunOptions& options) try {
   const Report report = report_of(recording);
   write_text(stderr, "\n" + render::terminal_text(report, style_for(stderr)));
+  // A FIFO that nobody reads would hold us for ever.
+  os::allow_interruption();
   try {
     if (!options.json.empty()) write_output(options.json, to_json_text(report));
   } catch (const UsageError& error) {

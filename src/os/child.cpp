@@ -7,14 +7,18 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <tuple>
+
+#include "os/signal_set.h"
 
 namespace gpuwhy::os {
 namespace {
 
-constexpr std::array kPassedOn{SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
-                               SIGUSR2, SIGALRM, SIGABRT, SIGWINCH};
+constexpr std::array kCrashes{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+
+std::atomic<Child*> running_child = nullptr;
 
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -23,6 +27,36 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
     pointers.push_back(const_cast<char*>(text.c_str()));  // NOLINT(*-const-cast): exec's old signature
   pointers.push_back(nullptr);
   return pointers;
+}
+
+// Else a file of ours would take the number, and our messages with it. The program still finds them closed.
+void reserve_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  }
+}
+
+// Were we to die first, the shell or the scheduler would take the job for failed, and end it.
+void outlive_program(int signal, siginfo_t* cause, void* /*context*/) {
+  Child* child = running_child;
+  if (child == nullptr) die_of(signal);
+  if (cause->si_code <= 0 && cause->si_pid != getpid()) {
+    kill(child->pid(), signal);
+    return;
+  }
+  std::optional<Ending> ending;
+  while (!ending) ending = child->wait_for(std::chrono::seconds(1));
+  constexpr std::string_view kApology = "gpuwhy: no report could be made, since gpuwhy itself crashed\n";
+  std::ignore = write(STDERR_FILENO, kApology.data(), kApology.size());
+  if (ending->signal) die_of(*ending->signal);
+  _exit(ending->exit_code.value_or(0));
+}
+
+void catch_crashes() {
+  struct sigaction action{};
+  action.sa_sigaction = outlive_program;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  for (const int signal : kCrashes) sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
@@ -40,14 +74,11 @@ std::string find_program(const std::string& name, const Environment& environment
 }
 
 Child::Child() {
-  sigemptyset(&held_);
-  for (const int signal : kPassedOn) sigaddset(&held_, signal);
-  sigaddset(&held_, SIGCHLD);
-  sigset_t blocked = held_;
-  // A closed pipe or a file size limit must fail our write, not end us before we pass the status on.
-  sigaddset(&blocked, SIGPIPE);
-  sigaddset(&blocked, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &blocked, &original_mask_);
+  reserve_closed_streams();
+  sigfillset(&held_);
+  // A fault can't wait, and a terminal stops the whole of a background job that touches it.
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTTIN, SIGTTOU}) sigdelset(&held_, signal);
+  pthread_sigmask(SIG_BLOCK, &held_, &original_mask_);
   // Were SIGCHLD ignored, the kernel would discard the program's exit status.
   struct sigaction by_default{};
   by_default.sa_handler = SIG_DFL;
@@ -72,12 +103,15 @@ std::error_code Child::start(const std::vector<std::string>& command, const Envi
     _exit(127);
   }
   failure_out = Descriptor();
+  relay_.emplace(pid_, command);
   int error = 0;
   if (read(failure_in.get(), &error, sizeof(error)) == sizeof(error)) {
     waitpid(pid_, nullptr, 0);
+    relay_.reset();
     return {error, std::generic_category()};
   }
-  witness_.emplace();
+  running_child = this;
+  catch_crashes();
   return {};
 }
 
@@ -85,18 +119,30 @@ std::optional<Ending> Child::wait_for(std::chrono::microseconds timeout) {
   const auto seconds = std::chrono::floor<std::chrono::seconds>(timeout);
   const timespec limit{.tv_sec = seconds.count(),
                        .tv_nsec = std::chrono::nanoseconds(timeout - seconds).count()};
-  if (const int signal = sigtimedwait(&held_, nullptr, &limit); signal > 0 && signal != SIGCHLD)
-    pass_on(signal);
+  siginfo_t signal{};
+  if (sigtimedwait(&held_, &signal, &limit) > 0 && signal.si_signo != SIGCHLD) relay_->relay(signal);
   int status = 0;
-  if (waitpid(pid_, &status, WNOHANG) != pid_) return std::nullopt;
-  witness_.reset();
-  if (WIFSIGNALED(status)) return Ending{.signal = WTERMSIG(status)};
-  return Ending{.exit_code = WEXITSTATUS(status)};
+  while (waitpid(pid_, &status, WNOHANG | WUNTRACED | WCONTINUED) == pid_) {
+    if (WIFSTOPPED(status) || WIFCONTINUED(status)) {
+      relay_->note_stopped(WIFSTOPPED(status));
+      continue;
+    }
+    running_child = nullptr;
+    relay_.reset();
+    return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
+                               : Ending{.exit_code = WEXITSTATUS(status)};
+  }
+  relay_->follow_stop();
+  return std::nullopt;
 }
 
-void Child::pass_on(int signal) {
-  const bool sent_to_group = witness_ && witness_->also_got(signal);
-  if (!sent_to_group || getpgid(pid_) != getpgrp()) kill(pid_, signal);
+void allow_interruption() {
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+    // One that is still pending was the program's.
+    take_signal(signal, {});
+    const sigset_t only = signal_set({signal});
+    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  }
 }
 
 void die_of(int signal) {
@@ -104,9 +150,7 @@ void die_of(int signal) {
   setrlimit(RLIMIT_CORE, &no_core);
   prctl(PR_SET_DUMPABLE, 0);
   std::ignore = std::signal(signal, SIG_DFL);
-  sigset_t only;
-  sigemptyset(&only);
-  sigaddset(&only, signal);
+  const sigset_t only = signal_set({signal});
   pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
   std::ignore = raise(signal);
   // A container's first process is immune to its own signals.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "os/environment.h"
-#include "os/signal_witness.h"
+#include "os/signal_relay.h"
 
 namespace gpuwhy::os {
 
@@ -24,7 +24,7 @@ struct Ending {
 std::string find_program(const std::string& name, const Environment& environment);
 
 // From its construction on, the signals that would end us are held for the program. Make it before any
-// thread.
+// thread. Should we crash while the program runs, we still wait for it, and end as it does.
 class Child {
  public:
   Child();
@@ -36,14 +36,15 @@ class Child {
   [[nodiscard]] int pid() const { return pid_; }
 
  private:
-  void pass_on(int signal);
-
   sigset_t held_{};
   sigset_t original_mask_{};
   struct sigaction original_sigchld_{};
-  std::optional<SignalWitness> witness_;
+  std::optional<SignalRelay> relay_;
   int pid_ = 0;
 };
+
+// Lets Ctrl-C and its like end us again, once the program has ended.
+void allow_interruption();
 
 // Dies of the signal, as the program did, but without a core dump that would replace the program's.
 [[noreturn]] void die_of(int signal);

@@ -20,6 +20,7 @@ FileText read_file(const std::string& path, size_t max_bytes);
 // Reads a file that the user named, which may also be a pipe; "-" is standard input.
 FileText read_input(const std::string& path, size_t max_bytes);
 
+[[nodiscard]] std::error_code write_all(int descriptor, std::string_view text);
 // Replaces the file whole or not at all. A device or a pipe is written to directly.
 [[nodiscard]] std::error_code replace_file(const std::string& path, std::string_view text);
 // Whether replace_file could be expected to work, without changing the file.

@@ -6,7 +6,10 @@
 #include <sys/wait.h>
 
 #include <array>
-#include <csignal>
+#include <cerrno>
+
+#include "os/files.h"
+#include "os/signal_set.h"
 
 namespace gpuwhy::os {
 namespace {
@@ -15,16 +18,26 @@ namespace {
 constexpr timespec kSpread{.tv_sec = 0, .tv_nsec = 20'000'000};
 constexpr int kAnswerDeadlineMs = 1000;
 
+// `pkill gpuwhy` and `pkill -f` must hit the witness only when they hit the program too. So of our command
+// line it keeps just the program's part.
+void disguise(const std::vector<std::string>& command) {
+  constexpr std::string_view kName = "witness";
+  constexpr size_t kMostArgumentBytes = 16U << 20U;
+  prctl(PR_SET_NAME, "signal-witness");
+  std::string theirs;
+  for (const std::string& word : command) theirs += word + '\0';
+  const std::string all = read_file("/proc/self/cmdline", kMostArgumentBytes).text;
+  if (!all.starts_with(program_invocation_name)) return;
+  std::string ours(kName);
+  ours.resize(all.size() - (all.ends_with(theirs) ? theirs.size() : 0));
+  ours.copy(program_invocation_name, ours.size());
+}
+
 // The signals in question are blocked, as they were in the parent, so they stay pending until asked about.
 [[noreturn]] void answer_questions(int socket) {
-  // Under our own name, `pkill gpuwhy` would look like a signal to the group.
-  prctl(PR_SET_NAME, "signal-witness");
   int signal = 0;
   while (recv(socket, &signal, sizeof(signal), 0) == sizeof(signal)) {
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, signal);
-    const bool got = sigtimedwait(&only, nullptr, &kSpread) == signal;
+    const bool got = take_signal(signal, kSpread);
     send(socket, &got, sizeof(got), MSG_NOSIGNAL);
   }
   _exit(0);
@@ -32,7 +45,7 @@ constexpr int kAnswerDeadlineMs = 1000;
 
 }  // namespace
 
-SignalWitness::SignalWitness() {
+SignalWitness::SignalWitness(const std::vector<std::string>& command) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
   socket_ = Descriptor(ends[0]);
@@ -40,6 +53,7 @@ SignalWitness::SignalWitness() {
   pid_ = fork();
   if (pid_ != 0) return;
   socket_ = Descriptor();
+  disguise(command);
   answer_questions(theirs.get());
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "os/descriptor.h"
 
 namespace gpuwhy::os {
@@ -9,7 +12,8 @@ namespace gpuwhy::os {
 // clean-up short. So an idle process sits in the group, and is asked whether it got the signal too.
 class SignalWitness {
  public:
-  SignalWitness();
+  // `command` is the program's, with which our own arguments end.
+  explicit SignalWitness(const std::vector<std::string>& command);
   SignalWitness(const SignalWitness&) = delete;
   SignalWitness& operator=(const SignalWitness&) = delete;
   ~SignalWitness();
