@@ -5,14 +5,23 @@
 namespace gpuwhy {
 namespace {
 
+// A password such as "opencl" or "device" must not change an enumerator, which could then not be read.
+bool may_be_enumerator(const std::string& value) {
+  return value.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string::npos;
+}
+
 void mask_strings(Json& root, const SecretMask& mask) {
   std::vector<Json*> pending{&root};
   while (!pending.empty()) {
     Json& json = *pending.back();
     pending.pop_back();
-    if (json.is_string()) json = mask.apply(json.get_ref<const std::string&>());
-    if (!json.is_structured()) continue;
-    for (Json& child : json) pending.push_back(&child);
+    for (auto child = json.begin(); child != json.end(); ++child) {
+      if (child->is_structured()) pending.push_back(&*child);
+      if (!child->is_string()) continue;
+      const auto& value = child->get_ref<const std::string&>();
+      if (json.is_object() && may_be_enumerator(value)) continue;
+      *child = json.is_object() && child.key() == "source" ? mask.apply_to_code(value) : mask.apply(value);
+    }
   }
 }
 
@@ -22,10 +31,7 @@ Recording SecretMask::apply(const Recording& recording) const {
   Json json = recording;
   mask_strings(json, *this);
   auto masked = json.get<Recording>();
-  const std::vector<std::string>& command = recording.run.command;
-  for (size_t index = 1; index < command.size(); ++index) {
-    if (is_secret_option(command[index - 1], command[index])) masked.run.command[index] = kMask;
-  }
+  masked.run.command = apply_to_command(recording.run.command);
   return masked;
 }
 

@@ -16,18 +16,21 @@ class SecretMask {
 
   // Masks those values, credentials in URLs, well-known shapes of token, and what is assigned to a secret's
   // name.
-  [[nodiscard]] std::string apply(std::string_view text) const;
+  [[nodiscard]] std::string apply(std::string_view text) const { return mask(text, false); }
+  // The same for a line of source, in which only a literal can be a secret.
+  [[nodiscard]] std::string apply_to_code(std::string_view line) const { return mask(line, true); }
+  [[nodiscard]] std::vector<std::string> apply_to_command(const std::vector<std::string>& command) const;
   [[nodiscard]] Recording apply(const Recording& recording) const;
 
  private:
   static constexpr std::string_view kMask = "***";
+
+  [[nodiscard]] std::string mask(std::string_view text, bool is_code) const;
 
   std::vector<std::string> values_;
 };
 
 // Whether a variable, option or identifier is named like a secret: HF_TOKEN, --api-key, dbPassword.
 bool names_a_secret(std::string_view name);
-// Whether `next` is the value of such an option, as in `--token abc`.
-bool is_secret_option(std::string_view option, std::string_view next);
 
 }  // namespace gpuwhy
