@@ -1,9 +1,10 @@
 // What the json_*.cpp files share. nlohmann/json is slow to compile, so nothing else includes it.
 //
 // Reading is lenient in the two ways that keep old files opening: unknown keys are ignored, and missing
-// keys keep their defaults.
+// or null ones keep their defaults.
 #pragma once
 
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -26,11 +27,43 @@ namespace gpuwhy {
 
 using Json = nlohmann::ordered_json;
 
+// Throws unless the value is a number in that range.
+void expect_number(const Json& json, double least, double most, bool whole);
+// Throws the exception being handled again, with the key put before its place: "run.account.idle".
+[[noreturn]] void rethrow_at(const char* key);
+
 template <typename T>
-void read_field(const Json& json, const char* key, T& field) {
-  if (const auto found = json.find(key); found != json.end()) found->get_to(field);
+void check_range(const Json& json, const T& /*field*/) {
+  // Far above any count of bytes or seconds, and low enough that no sum or product of them overflows.
+  constexpr double kLargest = 1e30;
+  if constexpr (std::is_floating_point_v<T>) {
+    expect_number(json, -kLargest, kLargest, false);
+  } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    expect_number(json, static_cast<double>(std::numeric_limits<T>::min()),
+                  static_cast<double>(std::numeric_limits<T>::max()), true);
+  }
 }
 
+template <typename T>
+void check_range(const Json& json, const std::optional<T>& /*field*/) {
+  check_range(json, T{});
+}
+
+// Null for a key that is missing or null. JSON has null for a number that is not finite, too.
+const Json* find_field(const Json& json, const char* key);
+
+template <typename T>
+void read_field(const Json& json, const char* key, T& field) try {
+  if (const Json* found = find_field(json, key)) {
+    check_range(*found, field);
+    found->get_to(field);
+  }
+} catch (const std::exception&) {
+  rethrow_at(key);
+}
+
+// The message of a parser's exception, fit to show.
+std::string json_complaint(const std::exception& error);
 // Throws unless the value is an object.
 void expect_object(const Json& json);
 

@@ -10,6 +10,8 @@ namespace {
 constexpr int kMostDepth = 32;
 // Objects keep their order, at the price of a linear search for each key.
 constexpr size_t kMostKeys = 2000;
+// A value of two bytes in the file can take hundreds in memory.
+constexpr size_t kMostValues = 2'000'000;
 
 template <typename T>
 std::string versioned_text(const char* key, int version, const T& value, int indent) {
@@ -22,6 +24,7 @@ std::string versioned_text(const char* key, int version, const T& value, int ind
 // Checked before parsing, which would otherwise spend stack or time on them.
 void refuse_extremes(std::string_view text) {
   std::vector<size_t> keys{0};
+  size_t values = 0;
   bool in_string = false;
   for (size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
@@ -36,6 +39,8 @@ void refuse_extremes(std::string_view text) {
         throw UnreadableError(text::format("it is nested more than {} deep", kMostDepth));
     } else if ((letter == '}' || letter == ']') && keys.size() > 1) {
       keys.pop_back();
+    } else if (letter == ',' && ++values > kMostValues) {
+      throw UnreadableError(text::format("it holds more than {} values", text::count(kMostValues)));
     } else if (letter == ':' && ++keys.back() > kMostKeys) {
       throw UnreadableError(text::format("an object in it has more than {} keys", kMostKeys));
     }
@@ -51,15 +56,9 @@ T read_versioned(const Json& json, const char* key, int newest, const char* requ
     throw UnreadableError(text::format("it is in format {}, from a newer gpuwhy; this one reads up to {}",
                                        version.dump(), newest));
   }
-  if (!json.contains(required_key)) throw UnreadableError(text::format("it has no \"{}\"", required_key));
+  if (find_field(json, required_key) == nullptr)
+    throw UnreadableError(text::format("it has no \"{}\"", required_key));
   return json.get<T>();
-}
-
-std::string without_code(std::string_view message) {
-  const size_t end = message.starts_with("[json.") ? message.find("] ") : std::string_view::npos;
-  if (end != std::string_view::npos) message.remove_prefix(end + 2);
-  // The rest quotes the file, which may not be text.
-  return std::string(message.substr(0, message.find("; last read")));
 }
 
 }  // namespace
@@ -83,10 +82,9 @@ std::variant<Report, Recording> parse_saved(std::string_view bytes) {
     if (json.contains("schema")) return read_versioned<Report>(json, "schema", kReportSchema, "verdict");
   } catch (const Json::parse_error& error) {
     const bool cut_short = error.byte > text::trim(text).size();
-    throw UnreadableError((cut_short ? "it is cut short: " : "it is not JSON: ") +
-                          without_code(error.what()));
+    throw UnreadableError((cut_short ? "it is cut short: " : "it is not JSON: ") + json_complaint(error));
   } catch (const std::exception& error) {
-    throw UnreadableError(without_code(error.what()));
+    throw UnreadableError(json_complaint(error));
   }
   throw UnreadableError("it is JSON, but neither a report nor a recording of gpuwhy's");
 }

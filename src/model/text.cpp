@@ -10,6 +10,9 @@
 namespace gpuwhy::text {
 namespace {
 
+// For a mean of nothing, which only a damaged recording can ask for.
+constexpr const char* kNoNumber = "?";
+
 std::string two_digits(double value, std::string_view unit) {
   return value < 9.95 ? text::format("{:.1f} {}", value, unit) : text::format("{:.0f} {}", value, unit);
 }
@@ -19,6 +22,7 @@ std::string two_digits(double value, std::string_view unit) {
 std::string vformat(fmt::string_view pattern, fmt::format_args args) { return fmt::vformat(pattern, args); }
 
 std::string duration(double seconds) {
+  if (!std::isfinite(seconds)) return kNoNumber;
   if (seconds <= 0) return "0 s";
   if (seconds < 0.9995e-3) return two_digits(seconds * 1e6, "us");
   if (seconds < 0.0995) return two_digits(seconds * 1e3, "ms");
@@ -30,7 +34,7 @@ std::string duration(double seconds) {
 }
 
 std::string bytes(double amount) {
-  if (amount < 999.5) return counted(amount, "byte");
+  if (amount < 999.5 || !std::isfinite(amount)) return counted(amount, "byte");
   for (const std::string_view unit : {"kB", "MB", "GB"}) {
     amount /= 1000;
     if (amount < 999.5) return two_digits(amount, unit);
@@ -39,12 +43,14 @@ std::string bytes(double amount) {
 }
 
 std::string count(double number) {
+  if (!std::isfinite(number)) return kNoNumber;
   std::string digits = text::format("{:.0f}", std::max(number, 0.0));
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
   return digits;
 }
 
 std::string percent(double fraction) {
+  if (!std::isfinite(fraction)) return kNoNumber;
   if (fraction > 0 && fraction < 0.0005) return "under 0.1%";
   return fraction > 0 && fraction < 0.0095 ? text::format("{:.1f}%", fraction * 100)
                                            : text::format("{:.0f}%", fraction * 100);
