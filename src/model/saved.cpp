@@ -21,6 +21,17 @@ std::string versioned_text(const char* key, int version, const T& value, int ind
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+// People copy reports out of issues and chats with the Markdown around them.
+std::string_view without_fence(std::string_view content) {
+  constexpr std::string_view kFence = "```";
+  const std::string_view trimmed = text::trim(content);
+  if (!trimmed.starts_with(kFence)) return content;
+  // From the end of the first line, so that errors keep their line numbers.
+  content = trimmed.substr(std::min(trimmed.size(), trimmed.find('\n')));
+  if (content.ends_with(kFence)) content.remove_suffix(kFence.size());
+  return content;
+}
+
 // Checked before parsing, which would otherwise spend stack or time on them.
 void refuse_extremes(std::string_view text) {
   std::vector<size_t> keys{0};
@@ -72,7 +83,8 @@ std::string to_json_text(const Recording& recording) {
 }
 
 std::variant<Report, Recording> parse_saved(std::string_view bytes) {
-  const std::string text = to_utf8(bytes);
+  const std::string decoded = to_utf8(bytes);
+  const std::string_view text = without_fence(decoded);
   if (text::trim(text).empty()) throw UnreadableError("it is empty");
   refuse_extremes(text);
   try {
@@ -81,7 +93,7 @@ std::variant<Report, Recording> parse_saved(std::string_view bytes) {
       return read_versioned<Recording>(json, "recording", kRecordingFormat, "run");
     if (json.contains("schema")) return read_versioned<Report>(json, "schema", kReportSchema, "verdict");
   } catch (const Json::parse_error& error) {
-    const bool cut_short = error.byte > text::trim(text).size();
+    const bool cut_short = error.byte > text.find_last_not_of(" \t\r\n") + 1;
     throw UnreadableError((cut_short ? "it is cut short: " : "it is not JSON: ") + json_complaint(error));
   } catch (const std::exception& error) {
     throw UnreadableError(json_complaint(error));

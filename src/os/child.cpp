@@ -19,6 +19,7 @@ namespace {
 constexpr std::array kCrashes{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 
 std::atomic<Child*> running_child = nullptr;
+std::atomic<int> parent_of_child = 0;
 
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -39,7 +40,8 @@ void reserve_closed_streams() {
 // Were we to die first, the shell or the scheduler would take the job for failed, and end it.
 void outlive_program(int signal, siginfo_t* cause, void* /*context*/) {
   Child* child = running_child;
-  if (child == nullptr) die_of(signal);
+  // A fork of ours has this handler too.
+  if (child == nullptr || getpid() != parent_of_child) die_of(signal);
   if (cause->si_code <= 0 && cause->si_pid != getpid()) {
     kill(child->pid(), signal);
     return;
@@ -111,6 +113,7 @@ std::error_code Child::start(const std::vector<std::string>& command, const Envi
     return {error, std::generic_category()};
   }
   running_child = this;
+  parent_of_child = getpid();
   catch_crashes();
   return {};
 }

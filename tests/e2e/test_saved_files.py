@@ -56,6 +56,10 @@ def test_unknown_keys_and_nulls_change_nothing(saved):
     assert show(json.dumps(later)) == show(json.dumps(saved))
 
 
+def test_a_report_copied_with_its_markdown_fence():
+    assert show(f"```json\r\n{json.dumps(REPORT)}\r\n```\r\n") == show(json.dumps(REPORT))
+
+
 @either
 def test_cut_at_any_byte(saved):
     data = json.dumps(saved, separators=",:", ensure_ascii=False).encode()

@@ -6,6 +6,7 @@ namespace gpuwhy::record {
 namespace {
 
 constexpr size_t kMaxNesting = 256;
+constexpr size_t kUnitsInMemory = 16;
 
 template <typename Value>
 void add_ranges(Dwarf_Die& entry, const Value& value, AddressRanges<Value>& ranges) {
@@ -72,10 +73,12 @@ DebugInfo::DebugInfo(const MappedElf& file)
   Dwarf_CU* position = nullptr;
   uint8_t type = 0;
   Unit unit{};
+  size_t seen = 0;
   while (dwarf_get_units(dwarf_.get(), position, &position, nullptr, &type, &unit.lines, &unit.entries) ==
          0) {
     if (type != DW_UT_skeleton || unit.entries.addr == nullptr) unit.entries = unit.lines;
     if (type == DW_UT_compile || type == DW_UT_skeleton) add_ranges(unit.lines, unit, units_);
+    if (++seen % kUnitsInMemory == 0) file.release_pages();
   }
 }
 

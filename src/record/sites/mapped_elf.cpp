@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "os/descriptor.h"
@@ -21,6 +22,14 @@ Elf* open_elf(const std::string& path) {
   return nullptr;
 }
 
+// Empty unless its last string is ended.
+std::string_view string_table(Elf* elf, size_t section) {
+  const Elf_Data* data = elf_getdata(elf_getscn(elf, section), nullptr);
+  if (data == nullptr || data->d_buf == nullptr) return {};
+  const std::string_view table(static_cast<const char*>(data->d_buf), data->d_size);
+  return table.ends_with('\0') ? table : std::string_view();
+}
+
 }  // namespace
 
 MappedElf::MappedElf(const std::string& path) : elf_(open_elf(path), elf_end) {}
@@ -32,17 +41,22 @@ void MappedElf::for_each_symbol(Table table, const std::function<void(const Symb
     GElf_Shdr header{};
     if (gelf_getshdr(section, &header) == nullptr || header.sh_type != type) continue;
     Elf_Data* data = elf_getdata(section, nullptr);
+    const std::string_view names = string_table(get(), header.sh_link);
     GElf_Sym symbol{};
     for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
-      if (symbol.st_shndx == SHN_UNDEF) continue;
-      const char* name = elf_strptr(get(), header.sh_link, symbol.st_name);
-      if (name == nullptr) continue;
-      visit({.name = name,
+      if (symbol.st_shndx == SHN_UNDEF || symbol.st_name >= names.size()) continue;
+      visit({.name = &names[symbol.st_name],
              .address = symbol.st_value,
              .size = symbol.st_size,
              .is_function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
     }
   }
+}
+
+void MappedElf::release_pages() const {
+  // With its descriptor gone, libelf has a whole image only where that is the read-only mapping.
+  size_t bytes = 0;
+  if (char* image = elf_rawfile(get(), &bytes)) madvise(image, bytes, MADV_DONTNEED);
 }
 
 uint64_t MappedElf::first_address() const {

@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
 struct Elf;
 
@@ -14,7 +13,8 @@ namespace gpuwhy::record {
 class MappedElf {
  public:
   struct Symbol {
-    std::string_view name;  // lasts as long as the file
+    // It lasts as long as the file. Names can fill hundreds of megabytes, so none is read until it is used.
+    const char* name = nullptr;
     uint64_t address = 0;
     uint64_t size = 0;
     bool is_function = false;
@@ -29,6 +29,8 @@ class MappedElf {
   void for_each_symbol(Table table, const std::function<void(const Symbol&)>& visit) const;
   // The address, as the file has it, at which its first byte is loaded.
   [[nodiscard]] uint64_t first_address() const;
+  // Takes the pages read so far out of our memory. They come back as they are used.
+  void release_pages() const;
 
  private:
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;

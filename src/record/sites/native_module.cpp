@@ -2,6 +2,7 @@
 
 #include <elfutils/libdwelf.h>
 
+#include <cstring>
 #include <filesystem>
 
 #include "model/text.h"
@@ -37,12 +38,13 @@ NativeModule::NativeModule(const std::string& path)
     : name_(text::base_name(path)),
       file_(path),
       debug_file_(linked_debug_file(file_, path)),
-      debug_info_(debug_file_.get() != nullptr ? debug_file_ : file_) {
+      debug_info_(described_file()) {
   const auto add = [this](const MappedElf::Symbol& symbol) {
     if (symbol.is_function) symbols_.add(symbol.address, symbol.address + symbol.size, symbol.name);
   };
   file_.for_each_symbol(MappedElf::Table::kExported, add);
-  (debug_file_.get() != nullptr ? debug_file_ : file_).for_each_symbol(MappedElf::Table::kFull, add);
+  described_file().for_each_symbol(MappedElf::Table::kFull, add);
+  described_file().release_pages();
 }
 
 std::vector<NativeFrame> NativeModule::frames(uint64_t return_address) {
@@ -52,8 +54,9 @@ std::vector<NativeFrame> NativeModule::frames(uint64_t return_address) {
   std::vector<NativeFrame> frames = debug_info_.frames(call);
   if (frames.empty()) frames.emplace_back();
   // What follows a dot names a copy that the optimiser made: "solve.cold", "solve.isra.0".
-  if (const std::string_view* symbol = symbols_.find(call); symbol != nullptr && frames.back().symbol.empty())
-    frames.back().symbol = symbol->substr(0, symbol->find('.'));
+  if (const char* const* symbol = symbols_.find(call); symbol != nullptr && frames.back().symbol.empty())
+    frames.back().symbol.assign(*symbol, std::strcspn(*symbol, "."));
+  described_file().release_pages();
   for (NativeFrame& frame : frames) {
     frame.module = name_;
     frame.address = return_address;

@@ -17,11 +17,15 @@ class NativeModule {
   std::vector<NativeFrame> frames(uint64_t return_address);
 
  private:
+  [[nodiscard]] const MappedElf& described_file() const {
+    return debug_file_.get() != nullptr ? debug_file_ : file_;
+  }
+
   std::string name_;
   MappedElf file_;
   MappedElf debug_file_;  // the one that .gnu_debuglink names
   DebugInfo debug_info_;
-  AddressRanges<std::string_view> symbols_;
+  AddressRanges<const char*> symbols_;
   std::unordered_map<uint64_t, std::vector<NativeFrame>> known_;
 };
 
