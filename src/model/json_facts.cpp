@@ -12,6 +12,6 @@ GPUWHY_JSON_ENUM(LibraryState, "absent", "dangling-link", "unreadable", "wrong-a
                  "cut-short", "text", "not-a-library", "not-a-file", "stub", "good")
 GPUWHY_JSON_FIELDS(LibraryFile, path, state, target, bytes, expected_bytes)
 GPUWHY_JSON_FIELDS(LibraryRequest, name, asked_by, tried, found, loaded, good_copy, replaced, was_last,
-                   predicted)
+                   predicted, lacks_plugin, mended_library_path)
 
 }  // namespace gpuwhy

@@ -20,6 +20,6 @@ GPUWHY_JSON_FIELDS(Process, pid, program, python_version, frameworks, gpu_librar
                    cpu_s, compute_s, hot_lines, imports)
 GPUWHY_JSON_FIELDS(Observers, audit, cuda, opencl)
 GPUWHY_JSON_FIELDS(Run, command, wall_s, exit_code, signal, observers, processes, traces, libraries,
-                   gpu_seen_busy, untraced_processes, dropped_records, unseen)
+                   visible_devices, gpu_seen_busy, untraced_processes, dropped_records, unseen)
 
 }  // namespace gpuwhy

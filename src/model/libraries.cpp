@@ -33,10 +33,12 @@ LibraryRole library_role(std::string_view path) {
     return LibraryRole::kOpenCl;
   }
   if (starts_with_any({"libamdhip64", "libze_loader", "libvulkan", "libnvcuvid", "libnvidia-encode", "libtpu",
-                       "libtorch_hip", "libtorch_xpu"})) {
+                       "libtorch_hip", "libtorch_xpu", "libGLX_nvidia", "libEGL_nvidia", "libGLX_mesa",
+                       "libEGL_mesa"})) {
     return LibraryRole::kOtherApi;
   }
-  if (starts_with_any({"libtorch_cpu", "libtensorflow_framework", "libjax_common", "xla_extension"})) {
+  if (starts_with_any({"libtorch_cpu", "libtensorflow_framework", "libjax_common", "xla_extension",
+                       "onnxruntime_pybind11_state"})) {
     return LibraryRole::kFrameworkCore;
   }
   return LibraryRole::kUnrelated;

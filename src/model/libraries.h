@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,9 @@ struct LibraryFile {
 
   [[nodiscard]] bool loads() const { return state == LibraryState::kGood || state == LibraryState::kStub; }
   [[nodiscard]] bool ends_search() const { return state >= LibraryState::kEmpty; }
+  [[nodiscard]] bool corrupt() const {
+    return state == LibraryState::kDanglingLink || (ends_search() && !loads());
+  }
 };
 
 struct LibraryRequest {
@@ -47,6 +51,9 @@ struct LibraryRequest {
   bool replaced = false;           // it failed, and every process then loaded the library by another name
   bool was_last = false;           // some process asked for no GPU library after this one
   bool predicted = false;          // nobody was seen to ask: this is what asking would have found
+  bool lacks_plugin = false;       // it is a framework's core, and no GPU back end is installed beside it
+  // When a bad copy won through LD_LIBRARY_PATH, the variable's value less that copy's folder.
+  std::optional<std::string> mended_library_path;
 
   // The file on which the search ended, if any.
   [[nodiscard]] const LibraryFile* winner() const {
@@ -61,7 +68,7 @@ enum class LibraryRole : uint8_t {
   kCudaOptional,   // programs probe for these, and use the GPU without them
   kMonitoring,     // NVML
   kOpenCl,         // the loader and vendors' drivers
-  kOtherApi,       // ways to a GPU that gpuwhy does not trace: HIP, Level Zero, Vulkan, video codecs
+  kOtherApi,       // ways to a GPU that gpuwhy does not trace: HIP, Level Zero, Vulkan, OpenGL, codecs
   kFrameworkCore,  // present in a framework's CPU builds too
   kUnrelated,
 };

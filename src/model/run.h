@@ -30,6 +30,8 @@ struct Run {
   std::vector<Process> processes;
   std::vector<Trace> traces;
   std::vector<LibraryRequest> libraries;
+  // The different values that CUDA_VISIBLE_DEVICES last had in the processes that asked for GPU libraries.
+  std::vector<std::optional<std::string>> visible_devices;
   // From the driver's own counters, which are read only when kernels can't be traced.
   std::optional<bool> gpu_seen_busy;
   // Processes that may have used a GPU with no agent to see it.

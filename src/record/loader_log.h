@@ -2,14 +2,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "model/run.h"
 
 namespace gpuwhy::record {
-
-// The requests that the audit module logged, merged over processes, with the files involved inspected.
-std::vector<LibraryRequest> read_loader_log(const std::string& session_dir);
 
 // Sets run.libraries from the log. Where the audit was off or incomplete, it says so in run.observers and
 // run.unseen, and makes do with what run.processes had mapped and with a search of our own for the driver.

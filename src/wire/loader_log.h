@@ -8,6 +8,7 @@ namespace gpuwhy::wire {
 
 // The same as kSessionVariable in channel.h.
 inline constexpr const char* kSessionAssignment = "GPUWHY_SESSION=";
+inline constexpr const char* kVisibleDevicesAssignment = "CUDA_VISIBLE_DEVICES=";
 inline constexpr const char* kAuditModuleName = "libgpuwhy_audit.so";
 inline constexpr const char* kLoaderLogName = "loader.log";
 
@@ -21,7 +22,8 @@ enum class LoaderEvent : char {
   kAskedBy = 'B',
   kTried = 'T',
   kMapped = 'M',
-  kAbandoned = 'X',  // unmapped again, because something that it needs failed to load
+  kAbandoned = 'X',       // unmapped again, because something that it needs failed to load
+  kVisibleDevices = 'V',  // the text is the variable's assignment, or empty when it is not set
 };
 
 // Empty files that say why the log is incomplete. Making one writes no byte.
@@ -38,9 +40,10 @@ inline constexpr const char* kWatchedLibraries[] = {
     "libnvidia-ptxjitcompiler",
     // OpenCL, and other ways to an accelerator
     "libOpenCL", "libamdocl", "libigdrcl", "libpocl.", "libamdhip64", "libze_loader", "libvulkan.", "libtpu.",
+    "libGLX_nvidia", "libEGL_nvidia", "libGLX_mesa", "libEGL_mesa",
     // Frameworks
     "libtorch_cpu.", "libtorch_cuda", "libtorch_hip", "libtorch_xpu", "libc10_cuda",
     "libtensorflow_framework", "libjax_common.", "xla_extension.", "xla_cuda_plugin.", "libggml-cuda",
-    "libonnxruntime_providers_cuda"};
+    "libonnxruntime_providers_cuda", "onnxruntime_pybind11_state."};
 
 }  // namespace gpuwhy::wire

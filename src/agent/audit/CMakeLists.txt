@@ -19,7 +19,8 @@ function(gpuwhy_audit_platforms target)
   endforeach()
 endfunction()
 
-gpuwhy_audit_module(gpuwhy_audit "${GPUWHY_LIB_DIR}" SOURCES audit.cpp log.cpp static_tls.cpp step_aside.cpp)
+gpuwhy_audit_module(gpuwhy_audit "${GPUWHY_LIB_DIR}"
+  SOURCES audit.cpp live_environment.cpp log.cpp static_tls.cpp step_aside.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   gpuwhy_audit_platforms(gpuwhy_audit x86_64 haswell xeon_phi)

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "agent/audit/bare.h"
+#include "agent/audit/live_environment.h"
 #include "agent/audit/log.h"
 #include "agent/audit/static_tls.h"
 #include "agent/audit/step_aside.h"
@@ -23,9 +24,10 @@ constexpr unsigned kInterfaceVersion = 2;
 char** arguments = nullptr;
 char** environment = nullptr;
 bool in_session = false;
-bool starting = true;  // the program's first libraries are still being mapped
-bool adding = false;   // a load is under way
-bool logging = false;  // the search under way is for a watched library
+bool starting = true;    // the program's first libraries are still being mapped
+bool adding = false;     // a load is under way
+bool logging = false;    // the search under way is for a watched library
+bool has_asked = false;  // for any watched library
 
 // glibc gives constructors the arguments of main.
 __attribute__((constructor)) void start(int /*count*/, char** given_arguments, char** given_environment) {
@@ -43,10 +45,19 @@ bool is_watched(const char* path) {
 // The loader's cookie for an object is its link_map, unless an auditor changes it.
 const char* name_of(const uintptr_t* cookie) { return reinterpret_cast<const link_map*>(*cookie)->l_name; }
 
+// Scripts set the variable themselves, and frameworks act on it without ever starting the driver.
+void log_visible_devices() {
+  const char* const assignment = find_assignment(starting ? environment : live_environment(environment),
+                                                 wire::kVisibleDevicesAssignment);
+  log_event(LoaderEvent::kVisibleDevices, assignment == nullptr ? "" : assignment);
+}
+
 void on_request(const char* name, const char* asker) {
   // What our own agents look for says nothing about the program.
   logging = in_session && is_watched(name) && !starts_with(base_name(asker), "libgpuwhy") && log_has_room();
   if (!logging) return;
+  has_asked = true;
+  log_visible_devices();
   log_event(LoaderEvent::kAsked, name);
   log_event(LoaderEvent::kAskedBy, asker);
   // The loader reports no search for a path.
@@ -54,6 +65,7 @@ void on_request(const char* name, const char* asker) {
 }
 
 void on_mapped(const link_map& object) {
+  if (starting) look_for_c_library(object);
   if (starting && !static_tls_still_fits(object)) {
     starting = false;
     if (in_session) mark_gap(wire::kLoaderGapStaticTls);
@@ -94,6 +106,8 @@ unsigned la_objclose(uintptr_t* cookie) {
   if (adding && in_session && is_watched(name_of(cookie)) && log_has_room()) {
     log_path(LoaderEvent::kAbandoned, name_of(cookie));
   }
+  // The program itself is closed as it exits.
+  if (has_asked && *name_of(cookie) == '\0' && log_has_room()) log_visible_devices();
   return 0;
 }
 }

@@ -56,6 +56,18 @@ inline bool starts_with(const char* text, const char* prefix) {
   return *prefix == '\0';
 }
 
+inline bool equal(const char* one, const char* other) {
+  return starts_with(one, other) && starts_with(other, one);
+}
+
+// The entry that starts with "NAME=", or null.
+inline const char* find_assignment(char* const* environment, const char* start) {
+  for (; environment != nullptr && *environment != nullptr; ++environment) {
+    if (starts_with(*environment, start)) return *environment;
+  }
+  return nullptr;
+}
+
 inline const char* base_name(const char* path) {
   const char* name = path;
   for (; *path != '\0'; ++path) {

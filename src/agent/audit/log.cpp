@@ -39,14 +39,11 @@ void append_entry() {
 }  // namespace
 
 bool find_session(char* const* environment) {
-  for (; *environment != nullptr; ++environment) {
-    if (!starts_with(*environment, wire::kSessionAssignment)) continue;
-    const char* value = *environment;
-    while (*value++ != '=') {
-    }
-    return session.clear().add(value).size() > 0;
+  const char* value = find_assignment(environment, wire::kSessionAssignment);
+  if (value == nullptr) return false;
+  while (*value++ != '=') {
   }
-  return false;
+  return session.clear().add(value).size() > 0;
 }
 
 bool log_has_room() {

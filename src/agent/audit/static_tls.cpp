@@ -1,6 +1,7 @@
 #include "agent/audit/static_tls.h"
 
 #include "agent/audit/bare.h"
+#include "agent/audit/dynamic_section.h"
 
 namespace gpuwhy::agent::audit {
 namespace {
@@ -19,20 +20,6 @@ size_t used_bytes = 0;
 // Some object wants another's variable in static TLS. We can't tell whose, so all count from then on.
 bool any_may_be_static = false;
 
-Elf64_Xword dynamic_value(const link_map& object, Elf64_Sxword tag) {
-  for (const Elf64_Dyn* entry = object.l_ld; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
-    if (entry->d_tag == tag) return entry->d_un.d_val;
-  }
-  return 0;
-}
-
-// The loader has already moved these addresses, unless the section is read-only.
-template <typename Entry>
-const Entry* dynamic_table(const link_map& object, Elf64_Sxword tag) {
-  const Elf64_Addr address = dynamic_value(object, tag);
-  return reinterpret_cast<const Entry*>(address < object.l_addr ? address + object.l_addr : address);
-}
-
 // libc's variables are counted with libc, and those of libstdc++'s call_once take 32 bytes.
 bool is_runtime_variable(const char* name) {
   return starts_with(name, "errno") || starts_with(name, "__h_errno") || starts_with(name, "__resp") ||
@@ -41,19 +28,13 @@ bool is_runtime_variable(const char* name) {
 
 // Read from relocations, since not every linker sets DF_STATIC_TLS.
 bool wants_static_tls(const link_map& object) {
-  const size_t count = dynamic_value(object, DT_RELASZ) / sizeof(Elf64_Rela);
-  const auto* relocations = dynamic_table<Elf64_Rela>(object, DT_RELA);
-  const auto* symbols = dynamic_table<Elf64_Sym>(object, DT_SYMTAB);
-  const auto* names = dynamic_table<char>(object, DT_STRTAB);
   bool wants = false;
-  // The relative ones, which are most, come first.
-  for (size_t index = dynamic_value(object, DT_RELACOUNT); index < count; ++index) {
-    const Elf64_Xword info = relocations[index].r_info;
-    if (ELF64_R_TYPE(info) != kStaticTlsRelocation) continue;
-    const Elf64_Sym& symbol = symbols[ELF64_R_SYM(info)];
-    if (ELF64_R_SYM(info) == 0 || symbol.st_shndx != SHN_UNDEF) {
+  for (const Elf64_Rela& relocation : symbol_relocations(object)) {
+    if (ELF64_R_TYPE(relocation.r_info) != kStaticTlsRelocation) continue;
+    const Elf64_Sym& symbol = symbol_of(object, relocation);
+    if (ELF64_R_SYM(relocation.r_info) == 0 || symbol.st_shndx != SHN_UNDEF) {
       wants = true;
-    } else if (!is_runtime_variable(names + symbol.st_name)) {
+    } else if (!is_runtime_variable(symbol_name(object, symbol))) {
       any_may_be_static = true;
     }
   }

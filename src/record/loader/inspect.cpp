@@ -95,6 +95,35 @@ std::string find_good_copy(const os::FileSystem& files, const os::Environment& e
   return good == candidates.end() ? "" : *good;
 }
 
+std::optional<std::string> library_path_without(const os::FileSystem& files,
+                                                const os::Environment& environment,
+                                                const std::string& folder) {
+  const std::string listed = environment.get("LD_LIBRARY_PATH").value_or("");
+  if (listed.empty()) return std::nullopt;
+  const std::vector<std::string_view> entries = text::split(listed, ':');
+  std::vector<std::string> kept(entries.begin(), entries.end());
+  const size_t removed = std::erase_if(kept, [&](const std::string& entry) {
+    return files.resolve(entry.empty() ? "." : entry) == files.resolve(folder);
+  });
+  return removed > 0 ? std::optional(text::join(kept, ":")) : std::nullopt;
+}
+
+// These frameworks load their GPU back end only when it is first wanted, so its absence from a run proves
+// nothing.
+bool lacks_plugin(const os::FileSystem& files, const std::string& core) {
+  const std::string folder = folder_of(core);
+  if (text::base_name(folder) == "jaxlib") {
+    return std::ranges::none_of(files.list(folder_of(folder)), [](const std::string& package) {
+      return package == "jax_plugins" || package == "libtpu";
+    });
+  }
+  if (library_stem(core) != "onnxruntime_pybind11_state") return false;
+  return std::ranges::none_of(files.list(folder), [](const std::string& name) {
+    return name.starts_with("libonnxruntime_providers_") &&
+           library_stem(name) != "libonnxruntime_providers_shared";
+  });
+}
+
 }  // namespace
 
 LibraryFile inspect_library(const os::FileSystem& files, const std::string& path) {
@@ -127,7 +156,14 @@ void inspect_request(const os::FileSystem& files, const os::Environment& environ
   request.tried = std::move(tried);
   const LibraryFile* winner = request.winner();
   const bool won_well = winner ? winner->state == LibraryState::kGood : !request.loaded.empty();
-  if (!won_well && !request.replaced) request.good_copy = find_good_copy(files, environment, request);
+  if (won_well) {
+    request.lacks_plugin =
+        library_role(request.loaded) == LibraryRole::kFrameworkCore && lacks_plugin(files, request.loaded);
+  } else if (!request.replaced) {
+    request.good_copy = find_good_copy(files, environment, request);
+    if (winner)
+      request.mended_library_path = library_path_without(files, environment, folder_of(winner->path));
+  }
 }
 
 }  // namespace gpuwhy::record

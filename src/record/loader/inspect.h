@@ -11,7 +11,7 @@ namespace gpuwhy::record {
 
 LibraryFile inspect_library(const os::FileSystem& files, const std::string& path);
 
-// Fills in `found` and `good_copy`, and drops from `tried` what is of no help to a reader.
+// Fills in what the files say, from `found` on, and drops from `tried` what is of no help to a reader.
 void inspect_request(const os::FileSystem& files, const os::Environment& environment,
                      LibraryRequest& request);
 

@@ -14,8 +14,14 @@ using wire::LoaderEvent;
 
 constexpr size_t kMostRequests = 512;
 constexpr size_t kMostTried = 256;
+constexpr size_t kMostValues = 64;
 
 using Requests = std::vector<LibraryRequest>;
+
+struct ProcessLog {
+  Requests requests;
+  std::optional<std::string> visible_devices;
+};
 
 // "a/link/../b" is not "a/b", so ".." stays.
 std::string without_dots(std::string path) {
@@ -27,7 +33,13 @@ std::string without_dots(std::string path) {
   return path;
 }
 
-void apply(LoaderEvent event, std::string_view text, Requests& process) {
+void apply(LoaderEvent event, std::string_view text, ProcessLog& log) {
+  if (event == LoaderEvent::kVisibleDevices) {
+    const size_t equals = text.find('=');
+    log.visible_devices.reset();
+    if (equals != std::string_view::npos) log.visible_devices = text.substr(equals + 1);
+  }
+  Requests& process = log.requests;
   if (event == LoaderEvent::kAsked) process.push_back({.name = std::string(text)});
   if (process.empty()) return;
   LibraryRequest& latest = process.back();
@@ -45,8 +57,8 @@ void apply(LoaderEvent event, std::string_view text, Requests& process) {
   }
 }
 
-std::map<int, Requests> requests_by_process(std::string_view log) {
-  std::map<int, Requests> processes;
+std::map<int, ProcessLog> by_process(std::string_view log) {
+  std::map<int, ProcessLog> processes;
   for (size_t end = log.find('\0'); end != std::string_view::npos; end = log.find('\0')) {
     const std::string_view entry = log.substr(0, end);
     log.remove_prefix(end + 1);
@@ -67,18 +79,22 @@ void mark_outcomes(Requests& process) {
   for (LibraryRequest& request : process) {
     request.replaced = request.loaded.empty() && loaded_by_stem[library_stem(request.name)];
   }
-  if (!process.empty()) process.back().was_last = true;
+  process.back().was_last = true;
 }
 
 }  // namespace
 
-std::vector<LibraryRequest> parse_loader_log(std::string_view log) {
+LoaderLog parse_loader_log(std::string_view log) {
   Requests merged;
+  std::vector<std::optional<std::string>> values;
   // The loader skips folders that it has found absent, so like searches agree only in where they ended.
   std::map<std::tuple<std::string, std::string, std::string>, size_t> positions;
-  for (auto& [pid, process] : requests_by_process(log)) {
-    mark_outcomes(process);
-    for (LibraryRequest& request : process) {
+  for (auto& [pid, process] : by_process(log)) {
+    if (process.requests.empty()) continue;
+    if (values.size() < kMostValues && std::ranges::count(values, process.visible_devices) == 0)
+      values.push_back(process.visible_devices);
+    mark_outcomes(process.requests);
+    for (LibraryRequest& request : process.requests) {
       std::tuple key(request.name, request.loaded, request.tried.empty() ? "" : request.tried.back());
       if (const auto known = positions.find(key); known != positions.end()) {
         merged[known->second].replaced &= request.replaced;
@@ -89,7 +105,7 @@ std::vector<LibraryRequest> parse_loader_log(std::string_view log) {
       }
     }
   }
-  return merged;
+  return {.requests = std::move(merged), .visible_devices = std::move(values)};
 }
 
 }  // namespace gpuwhy::record
