@@ -48,6 +48,8 @@ Verdict verdict_of(const Findings& findings, const Run& run, const RunSummary& s
   if (std::ranges::any_of(findings,
                           [](const Finding& finding) { return finding.severity != Severity::kNote; }))
     return Verdict::kProblems;
+  // Whenever the set-up rules can tell why there was no work, they leave at least a note.
+  if (findings.empty() && !run.has_device_work()) return Verdict::kUnknown;
   return saw_too_little(run, summary) ? Verdict::kUnknown : Verdict::kHealthy;
 }
 
