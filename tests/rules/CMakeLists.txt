@@ -1,0 +1,1 @@
+gpuwhy_unit_tests(rules gpuwhy_rules)
