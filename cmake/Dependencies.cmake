@@ -56,4 +56,5 @@ target_include_directories(dep_libdw SYSTEM INTERFACE "${GPUWHY_LIBDW_INCLUDE_DI
 target_link_libraries(dep_libdw INTERFACE "${GPUWHY_LIBDW}" "${GPUWHY_LIBELF}")
 
 include("${CMAKE_CURRENT_LIST_DIR}/NvidiaHeaders.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/BundledCupti.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Relocatable.cmake")
