@@ -33,7 +33,7 @@ check 'ruff format' ruff format --quiet --diff
 check 'ruff check' ruff check --quiet
 check mypy on_files '*.py :!tests/' mypy --no-error-summary
 check shellcheck on_files '*.sh .ci/run' shellcheck
-check clang-tidy on_files '*.c *.cpp' -n 1 -P "$(nproc)" clang-tidy -p build --quiet
+check clang-tidy on_files '*.c *.cpp' python scripts/tidy.py
 
 if ((${#failed[@]} > 0)); then
   echo "lint: failed: ${failed[*]}" >&2
