@@ -53,8 +53,9 @@ void log_visible_devices() {
 }
 
 void on_request(const char* name, const char* asker) {
-  // What our own agents look for says nothing about the program.
-  logging = in_session && is_watched(name) && !starts_with(base_name(asker), "libgpuwhy") && log_has_room();
+  // What our own agents look for, and the CUPTI that they load, says nothing about the program.
+  const bool ours = starts_with(base_name(asker), "libgpuwhy") || starts_with(base_name(asker), "libcupti");
+  logging = in_session && is_watched(name) && !ours && log_has_room();
   if (!logging) return;
   has_asked = true;
   log_visible_devices();

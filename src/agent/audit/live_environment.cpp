@@ -11,7 +11,6 @@ const link_map* c_library = nullptr;
 }  // namespace
 
 void look_for_c_library(const link_map& object) {
-  // The last one is the program's: auditors of the user's own come earlier, each with a copy.
   if (equal(base_name(object.l_name), "libc.so.6")) c_library = &object;
 }
 

@@ -14,7 +14,6 @@ constexpr const char* kOwnProgram = "/proc/self/exe";
 
 constinit Text item;
 constinit Text other_auditors;
-constinit std::array<char, 4096> program_path{};
 constinit struct stat named_status{};
 constinit struct stat own_status{};
 
@@ -28,16 +27,22 @@ Elf64_Addr auxiliary_value(char** environment, Elf64_Xword type) {
   return 0;
 }
 
-// By the name that it was started under, which is what ps shows, unless that was a script's.
-const char* own_program(char** environment) {
+// By the name that it was started under, which is what ps shows.
+void execute_again(char** arguments, char** environment) {
   const auto* named = reinterpret_cast<const char*>(auxiliary_value(environment, AT_EXECFN));
-  if (system_call(SYS_newfstatat, AT_FDCWD, kOwnProgram, &own_status, 0) != 0) return named;
-  if (system_call(SYS_newfstatat, AT_FDCWD, named, &named_status, 0) == 0 &&
-      named_status.st_dev == own_status.st_dev && named_status.st_ino == own_status.st_ino) {
-    return named;
+  if (system_call(SYS_newfstatat, AT_FDCWD, kOwnProgram, &own_status, 0) != 0) {
+    system_call(SYS_execve, named, arguments, environment);
+  } else if (system_call(SYS_newfstatat, AT_FDCWD, named, &named_status, 0) != 0) {
+    system_call(SYS_execve, kOwnProgram, arguments, environment);
+  } else if (named_status.st_dev == own_status.st_dev && named_status.st_ino == own_status.st_ino) {
+    system_call(SYS_execve, named, arguments, environment);
+  } else {
+    // A script. The kernel put its interpreter ahead of its name, and will do so again.
+    char** from_script = arguments + 1;
+    while (*from_script != nullptr && !equal(*from_script, named)) ++from_script;
+    if (*from_script != nullptr) system_call(SYS_execve, named, from_script, environment);
+    system_call(SYS_execve, kOwnProgram, arguments, environment);
   }
-  system_call(SYS_readlinkat, AT_FDCWD, kOwnProgram, program_path.data(), program_path.size() - 1);
-  return program_path.data();
 }
 
 // Fills other_auditors with the assignment less our module. False if that was not in it.
@@ -65,7 +70,7 @@ void restart_without_audit(char** arguments, char** environment) {
     if (!starts_with(*entry, kAssignment) || !remove_our_module(*entry)) continue;
     char* const original = *entry;
     *entry = const_cast<char*>(other_auditors.c_str());
-    system_call(SYS_execve, own_program(environment), arguments, environment);
+    execute_again(arguments, environment);
     *entry = original;
   }
 }
