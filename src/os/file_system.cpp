@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -42,6 +43,10 @@ class RealFileSystem final : public FileSystem {
     }
     bytes.resize(filled);
     return bytes;
+  }
+
+  [[nodiscard]] bool may_write(const std::string& path) const override {
+    return access(path.c_str(), W_OK) == 0;
   }
 
   [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {

@@ -24,6 +24,7 @@ class FileSystem {
   // Part of a regular file: less than was asked for at its end, and nothing if it can't be read.
   [[nodiscard]] virtual std::optional<std::string> read(const std::string& path, uint64_t offset,
                                                         size_t max_bytes) const = 0;
+  [[nodiscard]] virtual bool may_write(const std::string& path) const = 0;
   // The names in a folder, sorted.
   [[nodiscard]] virtual std::vector<std::string> list(const std::string& folder) const = 0;
   // The path with its links followed, as far as they lead.

@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned kMostProcesses = 1024;
 // A GPU's load is an average over as much as the last second, which may hold an earlier process's work.
-constexpr int kSamplesToForget = 1 + (1000 / kSamplePeriodMs);
+constexpr std::chrono::seconds kLoadMemory{1};
 
 // NVML stamps its samples with the time of day.
 unsigned long long time_of_day_us() {
@@ -85,9 +85,10 @@ void NvmlSampler::sample_whole(Gpu& gpu, bool attribute) {
   const auto drawing = users(gpu, "nvmlDeviceGetGraphicsRunningProcesses_v3");
   const int sole_user =
       computing && computing->size() == 1 && drawing && drawing->empty() ? computing->front() : 0;
-  gpu.sole_samples = sole_user == gpu.sole_user ? gpu.sole_samples + 1 : 1;
+  const auto now = std::chrono::steady_clock::now();
+  if (sole_user != gpu.sole_user) gpu.sole_since = now;
   gpu.sole_user = sole_user;
-  if (load_known && load.gpu > 0 && gpu.sole_samples > kSamplesToForget) mark_computed(sole_user);
+  if (load_known && load.gpu > 0 && now - gpu.sole_since > kLoadMemory) mark_computed(sole_user);
 }
 
 void NvmlSampler::mark_computed(int pid) {

@@ -2,6 +2,7 @@
 
 #include <nvml.h>
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -22,7 +23,7 @@ class NvmlSampler {
   struct Gpu {
     nvmlDevice_t handle = nullptr;
     int sole_user = 0;  // the only process on it in the latest samples, if there is just one
-    int sole_samples = 0;
+    std::chrono::steady_clock::time_point sole_since;
   };
   using ListProcesses = decltype(&nvmlDeviceGetComputeRunningProcesses_v3);
 
@@ -39,7 +40,5 @@ class NvmlSampler {
   size_t marked_ = 0;
   WatcherAnswer answer_;
 };
-
-inline constexpr int kSamplePeriodMs = 100;
 
 }  // namespace gpuwhy::machine
