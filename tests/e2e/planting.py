@@ -53,7 +53,9 @@ class Machine:
         files[f"{card}/device"] = "0x2335\n"
         if gpu == "nvidia":
             files["dev/nvidia0"] = files["dev/nvidiactl"] = ""
-            files["driver/nvidia/version"] = "NVRM version: NVIDIA UNIX Open Kernel Module  580.178.04  Release\n"
+            files["driver/nvidia/version"] = (
+                "NVRM version: NVIDIA UNIX Open Kernel Module  580.178.04  Release\n"
+            )
             files["driver/nvidia/gpus/0000:00:06.0/information"] = "GPU UUID: \t GPU-0a1b2c3d\n"
         for name, text in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

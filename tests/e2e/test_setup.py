@@ -1,6 +1,5 @@
 """Why there is no GPU work: each fault is planted for real, and found by the real loader."""
 
-import ctypes.util
 import platform
 import signal
 import subprocess
@@ -11,7 +10,10 @@ from harness import EXAMPLES, ROOT, diagnose, environment, guilty_line
 from planting import PROGRAMS, TOOLKIT_STUB, Machine, compile_c, compile_library, library_path
 
 SAMPLE = EXAMPLES / "cuda_or_cpu"
-without_driver = pytest.mark.skipif(ctypes.util.find_library("cuda"), reason="a real driver would be found")
+DRIVER_LOADS = subprocess.run(
+    [sys.executable, "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"], capture_output=True
+)
+without_driver = pytest.mark.skipif(DRIVER_LOADS.returncode == 0, reason="a real driver would be found")
 
 COMPUTE = """
 import time
@@ -49,7 +51,9 @@ def pasted(finding, then, env):
 
 def test_a_program_without_gpu_code_gets_one_note():
     seen = diagnose("ls", env={"CUDA_VISIBLE_DEVICES": ""})
-    assert [(found["id"], found["severity"]) for found in seen.report["findings"]] == [("no-gpu-code", "note")]
+    assert [(found["id"], found["severity"]) for found in seen.report["findings"]] == [
+        ("no-gpu-code", "note")
+    ]
     assert (seen.verdict, seen.run["gpu_used"]) == ("healthy", False)
 
 
@@ -149,7 +153,9 @@ def test_independent_causes_stand_side_by_side(tmp_path):
 def test_hidden_devices_are_blamed_on_the_line_that_starts_cuda(gpu_machine, driver, value):
     seen = gpu_machine.diagnose(SAMPLE, env={"LD_LIBRARY_PATH": driver.parent, "CUDA_VISIBLE_DEVICES": value})
     assert seen.problems == ["devices-hidden"]
-    assert seen.blamed("devices-hidden") == guilty_line(ROOT / "examples/setup/cuda_or_cpu.c", "devices-hidden")
+    assert seen.blamed("devices-hidden") == guilty_line(
+        ROOT / "examples/setup/cuda_or_cpu.c", "devices-hidden"
+    )
 
 
 @pytest.mark.parametrize("when", ["before", "after"])
@@ -175,7 +181,9 @@ def test_a_program_that_never_asks_is_shown_its_hot_line(gpu_machine, tmp_path, 
         (["env", "-u", "LD_AUDIT", "-u", "GPUWHY_SESSION"], [], "libcuda.so.1", "without gpuwhy's variables"),
     ],
 )
-def test_work_that_could_go_unseen_is_never_denied(gpu_machine, tmp_path, driver, launcher, flags, library, unseen):
+def test_work_that_could_go_unseen_is_never_denied(
+    gpu_machine, tmp_path, driver, launcher, flags, library, unseen
+):
     command = script(tmp_path, "libtorch_cuda.so", library, after=COMPUTE)
     env = {"LD_LIBRARY_PATH": library_path(driver.parent)}
     seen = gpu_machine.diagnose(*launcher, *command, flags=flags, env=env)
@@ -184,7 +192,9 @@ def test_work_that_could_go_unseen_is_never_denied(gpu_machine, tmp_path, driver
 
 
 def test_a_cpu_only_pytorch(gpu_machine, tmp_path):
-    assert gpu_machine.diagnose(*script(tmp_path, "libtorch_cpu.so", after=COMPUTE)).problems == ["cpu-only-build"]
+    assert gpu_machine.diagnose(*script(tmp_path, "libtorch_cpu.so", after=COMPUTE)).problems == [
+        "cpu-only-build"
+    ]
 
 
 def test_jax_is_cpu_only_until_a_plugin_is_installed(gpu_machine, tmp_path):
@@ -198,5 +208,8 @@ def test_without_the_audit_the_driver_is_sought_by_gpuwhy(tmp_path, driver):
     (tmp_path / "libcuda.so.1").touch()
     command = script(tmp_path, "libcudart.so.12", after=COMPUTE)
     env = {"LD_LIBRARY_PATH": library_path(tmp_path)}
-    assert diagnose(*command, flags=["--without", "audit"], env=env).finding("library-corrupt")["certainty"] == "likely"
+    assert (
+        diagnose(*command, flags=["--without", "audit"], env=env).finding("library-corrupt")["certainty"]
+        == "likely"
+    )
     assert diagnose("true", flags=["--without", "audit"], env=env).problems == []

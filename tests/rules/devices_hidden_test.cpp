@@ -12,7 +12,8 @@ Recording started_with(const std::string& value) {
 }
 
 TEST(DevicesHidden, FiresWhenTheFirstEntryNamesNoGpu) {
-  for (const char* value : {"", "-1", "1", "3,0", "all", "\"0\"", "[0]", "NoDevFiles", "GPU-ffff", "99999999999999999999"}) {
+  for (const char* value :
+       {"", "-1", "1", "3,0", "all", "\"0\"", "[0]", "NoDevFiles", "GPU-ffff", "99999999999999999999"}) {
     EXPECT_EQ(ids(started_with(value)), Ids{"devices-hidden"}) << value;
   }
   EXPECT_EQ(first_finding(started_with("3")).where.line, 3);

@@ -5,12 +5,13 @@ namespace {
 
 Recording torch_on_the_cpu() {
   Recording scene = asking_for({found("libtorch_cuda.so"), found("libcuda.so.1")});
-  scene.run.processes = {{.pid = 1,
-                          .program = "python",
-                          .python_version = "3.12",
-                          .frameworks = {"torch"},
-                          .compute_s = 6,
-                          .hot_lines = {{{.file = "train.py", .line = 9}, 4}, {{.file = "train.py", .line = 3}, 1}}}};
+  scene.run.processes = {
+      {.pid = 1,
+       .program = "python",
+       .python_version = "3.12",
+       .frameworks = {"torch"},
+       .compute_s = 6,
+       .hot_lines = {{{.file = "train.py", .line = 9}, 4}, {{.file = "train.py", .line = 3}, 1}}}};
   return scene;
 }
 

@@ -23,7 +23,8 @@ TEST(LibraryCorrupt, FiresAsANoteWhenTheProgramDidWithout) {
 
 TEST(LibraryCorrupt, SilentWhenAGoodCopyFollowsADanglingLink) {
   LibraryRequest request = found("libcuda.so.1");
-  request.found.insert(request.found.begin(), {.path = "/old/libcuda.so.1", .state = LibraryState::kDanglingLink});
+  request.found.insert(request.found.begin(),
+                       {.path = "/old/libcuda.so.1", .state = LibraryState::kDanglingLink});
   EXPECT_EQ(ids(asking_for({request})), Ids{});
 }
 

@@ -15,7 +15,9 @@ inline Facts one_gpu_machine() {
           .nvidia_module = {.loaded = true, .version = "580.178.04", .gpus = 1, .device_nodes = 1}};
 }
 
-inline LibraryRequest not_found(const std::string& name) { return {.name = name, .tried = {"/usr/lib/" + name}}; }
+inline LibraryRequest not_found(const std::string& name) {
+  return {.name = name, .tried = {"/usr/lib/" + name}};
+}
 
 inline LibraryRequest found(const std::string& name, LibraryState state = LibraryState::kGood) {
   const LibraryFile file{.path = "/opt/lib/" + name, .state = state};
@@ -36,7 +38,8 @@ inline Recording asking_for(std::vector<LibraryRequest> libraries) {
 
 inline Trace driver_offering_nothing(std::optional<std::string> visible_devices = std::nullopt) {
   return {.pid = 1,
-          .init = DriverInit{.where = {.file = "train.py", .line = 3}, .visible_devices = std::move(visible_devices)}};
+          .init = DriverInit{.where = {.file = "train.py", .line = 3},
+                             .visible_devices = std::move(visible_devices)}};
 }
 
 inline Trace idle_gpu() {

@@ -31,6 +31,7 @@ bool met_trouble(const Recording& recording) {
 // The driver can fail before it loads our agent, which would look like never having been asked.
 bool driver_looks_sound(const Recording& recording) {
   const auto& [machine, run] = recording;
+  if (!machine.unseen.empty()) return false;
   if (machine.nvidia_module.device_nodes == 0 && machine.off_bus_nvidia_nodes.empty()) return false;
   return std::ranges::none_of(run.libraries, [&](const LibraryRequest& request) {
     const LibraryFile* file = request.winner();

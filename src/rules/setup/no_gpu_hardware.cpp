@@ -46,7 +46,8 @@ Findings no_gpu_hardware(const Recording& recording) {
                   .severity = needed_a_gpu(run) ? Severity::kError : Severity::kNote,
                   .certainty = machine.pci_visible ? Certainty::kProved : Certainty::kLikely,
                   .evidence = {on_the_bus(machine)}};
-  const std::string_view place = machine.container ? "container" : "machine";
+  // A container that sees the bus sees the host's cards, given to it or not.
+  const std::string_view place = machine.container && !machine.pci_visible ? "container" : "machine";
   if (has_other_gpu) {
     finding.title = text::format("the program uses CUDA, and this {} has no NVIDIA GPU", place);
     finding.fix = filled_fix(finding.id, {"other-vendor"}, {});
@@ -55,7 +56,7 @@ Findings no_gpu_hardware(const Recording& recording) {
   finding.title =
       text::format("this {} has no GPU{}", place, run.has_device_work() ? ", so OpenCL ran on the CPU" : "");
   finding.evidence.emplace_back("/dev has no GPU's device file");
-  finding.fix = filled_fix(finding.id, platform_keys(machine), {});
+  finding.fix = filled_fix(finding.id, {machine.wsl ? "wsl" : std::string(place)}, {});
   return {finding};
 }
 
