@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "model/builds.h"
+#include "model/contents.h"
 #include "model/location.h"
+#include "model/objects.h"
 #include "model/timeline.h"
 
 namespace gpuwhy {
@@ -19,7 +22,16 @@ struct Device {
   std::string name;
   DeviceType type = DeviceType::kGpu;
   uint32_t compute_units = 0;
-  bool used = false;  // work ran on it
+  uint64_t memory_bytes = 0;  // zero when unknown
+  bool used = false;          // work ran on it
+};
+
+// A GPU that OpenCL offered a program which made a queue on a CPU.
+struct GpuOffer {
+  std::string name;
+  std::string platform;
+  uint32_t platform_index = 0;
+  uint32_t device_index = 0;  // among all devices of its platform
 };
 
 struct FailedCall {
@@ -48,6 +60,10 @@ struct Trace {
   double setup_s = 0;                  // that, and all other calls that make, load or free something
   std::vector<FailedCall> failures;
   Timeline timeline;
+  std::vector<GpuOffer> gpu_offers;
+  std::vector<ObjectTotals> objects;
+  Builds builds;
+  Contents contents;
 };
 
 }  // namespace gpuwhy

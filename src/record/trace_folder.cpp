@@ -17,10 +17,14 @@ TraceFolder::TraceFolder(wire::Backend backend, int pid, uint64_t run_start_ns)
     : backend_(backend == wire::Backend::kCuda ? Backend::kCuda : Backend::kOpenCl),
       pid_(pid),
       run_start_ns_(run_start_ns),
-      timeline_(wire::trace_cost_ns(backend)) {}
+      timeline_(wire::trace_cost_ns(backend)),
+      objects_(backend) {}
 
 void TraceFolder::add(const wire::Record& record) {
   timeline_.add(record);
+  objects_.add(record);
+  builds_.add(record);
+  contents_.add(record);
   const uint64_t duration_ns = std::max(record.start_ns, record.end_ns) - record.start_ns;
   switch (record.kind) {
     case wire::Kind::kInit:
@@ -31,6 +35,9 @@ void TraceFolder::add(const wire::Record& record) {
       break;
     case wire::Kind::kDevice:
       if (devices_.size() < kMostDevices) devices_[record.device] = record;
+      break;
+    case wire::Kind::kGpuOffer:
+      if (gpu_offers_.size() < kMostDevices) gpu_offers_.push_back(record);
       break;
     case wire::Kind::kFailure:
       add_failure(record);
@@ -84,6 +91,7 @@ Trace TraceFolder::summarise(uint64_t last_use_ns, const Names& names, const Pla
          .name = names.text(device.name),
          .type = static_cast<DeviceType>(std::min(device.detail, static_cast<uint8_t>(DeviceType::kOther))),
          .compute_units = static_cast<uint32_t>(device.size),
+         .memory_bytes = device.value,
          .used = used.contains(index)});
   }
   for (const auto& [failure, count] : failures_) {
@@ -93,6 +101,15 @@ Trace TraceFolder::summarise(uint64_t last_use_ns, const Names& names, const Pla
                               .where = names.location(failure.site),
                               .count = count});
   }
+  for (const wire::Record& offer : gpu_offers_) {
+    trace.gpu_offers.push_back({.name = names.text(offer.name),
+                                .platform = names.text(static_cast<wire::StringId>(offer.value)),
+                                .platform_index = offer.device,
+                                .device_index = static_cast<uint32_t>(offer.size)});
+  }
+  trace.objects = objects_.summarise(run_start_ns_, names);
+  trace.builds = builds_.summarise(run_start_ns_, names);
+  trace.contents = contents_.summarise(names);
   return trace;
 }
 

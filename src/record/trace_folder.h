@@ -8,6 +8,9 @@
 #include "model/finding.h"
 #include "model/trace.h"
 #include "record/names.h"
+#include "record/program/build_folder.h"
+#include "record/program/content_folder.h"
+#include "record/program/object_folder.h"
 #include "record/timeline/timeline_folder.h"
 #include "wire/channel.h"
 
@@ -49,7 +52,11 @@ class TraceFolder {
   uint64_t contexts_ = 0;
   uint64_t first_context_ns_ = 0;
   uint64_t setup_calls_ns_ = 0;
+  std::vector<wire::Record> gpu_offers_;
   TimelineFolder timeline_;
+  ObjectFolder objects_;
+  BuildFolder builds_;
+  ContentFolder contents_;
 };
 
 }  // namespace gpuwhy::record

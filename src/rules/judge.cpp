@@ -28,9 +28,10 @@ Findings merge_across_processes(const Findings& findings, double weight) {
 }
 
 bool keeps_work_off_gpu(const Finding& finding) {
-  const std::vector<Rule> rules = setup_rules();
-  return finding.severity == Severity::kError &&
-         std::ranges::find(rules, finding.id, &Rule::id) != rules.end();
+  const auto among = [&](const std::vector<Rule>& rules) {
+    return std::ranges::find(rules, finding.id, &Rule::id) != rules.end();
+  };
+  return finding.severity == Severity::kError && (among(setup_rules()) || among(opencl_rules()));
 }
 
 bool saw_too_little(const Run& run, const RunSummary& summary) {
@@ -89,7 +90,7 @@ std::vector<ReportDevice> devices_of(const Run& run) {
 
 std::vector<Rule> all_rules() {
   std::vector<Rule> rules;
-  for (const auto& family : {setup_rules(), speed_rules()})
+  for (const auto& family : {setup_rules(), opencl_rules(), speed_rules(), waste_rules(), leak_rules()})
     rules.insert(rules.end(), family.begin(), family.end());
   return rules;
 }

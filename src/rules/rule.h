@@ -18,6 +18,9 @@ struct Rule {
 
 // Each family's rules. Those about set-up come in the order in which a user should look.
 std::vector<Rule> setup_rules();
+std::vector<Rule> opencl_rules();
 std::vector<Rule> speed_rules();
+std::vector<Rule> waste_rules();
+std::vector<Rule> leak_rules();
 
 }  // namespace gpuwhy::rules

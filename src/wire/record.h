@@ -37,13 +37,13 @@ enum class Kind : uint8_t {
   kContent,   // what some of the traced copies carried: detail = Direction, size = bytes, value = their hash,
               // handle = host address, device = context; flag kUniform. For a download, correlation and name
               // are those of the thread's latest kGenerator launch
-  kGpuOffer,  // a GPU that was on offer when a queue was made on a CPU: name, value = StringId of its
-              // platform,
-              // device = the platform's index, size = its own index there
+  kGpuOffer,  // a GPU that was on offer when a queue was made on a CPU: name, device = its
+              // platform's index, value = StringId of that platform's name, size = its own index there
 };
 
 // OpenCL records say more than the above:
-//   kCreate, kDestroy  handle is a serial number; value = how many objects this one stands for, when sampled
+//   kCreate, kDestroy  handle is a serial number; value = how many objects this one stands for, when sampled;
+//                      correlation = a hash that equal programs, or equal kernels, share; flag kKeptForUse
 //   kCompile           status, name = the options, device = context, size = a hash that ignores all numbers
 //   kLaunchCall        name; flag kGenerator
 //   kKernel            flag kDebugBuild, and then site = where it was built. When the driver chooses the size
@@ -65,14 +65,15 @@ enum class Object : uint8_t {
 enum class Blindness : uint8_t { kNoTracer, kTracerFailed, kOwnProfiler };
 
 enum Flag : uint16_t {
-  kGraph = 1U << 0U,       // part of a graph replay
-  kBlocking = 1U << 1U,    // the call returns only once the copy is done, so it is a wait too
-  kPageable = 1U << 2U,    // the host's side of the copy is not pinned
-  kFill = 1U << 3U,        // a memset, not one of the program's kernels
-  kJit = 1U << 4U,         // source or PTX was compiled, rather than finished code loaded
-  kDebugBuild = 1U << 8U,  // built with optimisation off
-  kGenerator = 1U << 9U,   // the kernel's name or source shows a random number generator
-  kUniform = 1U << 10U,    // one value over and over, or nothing but zeros
+  kGraph = 1U << 0U,        // part of a graph replay
+  kBlocking = 1U << 1U,     // the call returns only once the copy is done, so it is a wait too
+  kPageable = 1U << 2U,     // the host's side of the copy is not pinned
+  kFill = 1U << 3U,         // a memset, not one of the program's kernels
+  kJit = 1U << 4U,          // source or PTX was compiled, rather than finished code loaded
+  kDebugBuild = 1U << 8U,   // built with optimisation off
+  kGenerator = 1U << 9U,    // the kernel's name or source shows a random number generator
+  kUniform = 1U << 10U,     // one value over and over, or a mere flag
+  kKeptForUse = 1U << 11U,  // an event whose times the program read, or that it waited for among others
 };
 
 struct Record {

@@ -15,8 +15,10 @@ namespace {
 
 constexpr double kBudgetNs = 15e6;
 constexpr double kBudgetShare = 0.003;
-// Even when the budget is spent, so that large arrays get the few hashes that a verdict needs.
+// Even when the budget is spent, each line gets the few hashes that a verdict on large arrays needs.
 constexpr uint64_t kLeastDownloads = 4;
+constexpr uint64_t kMostBytesOverBudget = 256U << 20U;
+constexpr size_t kMostLines = 1024;
 constexpr uint64_t kMaxBytes = 64U << 20U;
 constexpr uint64_t kLeastRoundTripBytes = 256;
 constexpr size_t kRemembered = 16;
@@ -48,7 +50,8 @@ bool worth_hashing(const wire::Record& download) {
 }
 
 bool is_uniform(std::string_view chunk) {
-  if (chunk.size() < 2 * kWidestValue) return chunk.find_first_not_of('\0') == std::string_view::npos;
+  // A flag or a small count is the same each time for reasons of its own.
+  if (chunk.size() < 2 * kWidestValue) return chunk.find_first_not_of('\0') == chunk.find_last_not_of('\0');
   return chunk.substr(kWidestValue) == chunk.substr(0, chunk.size() - kWidestValue);
 }
 
@@ -115,8 +118,13 @@ void Contents::hash_download(const wire::Record& record, bool blocking) {
     budget_time_ns_ = now;
     // Hashing comes in bursts, so that all the copies of one step are seen together.
     resting_ = budget_ns_ < (resting_ ? kBudgetNs / 2 : 0);
-    if (resting_ && downloads_hashed_ >= kLeastDownloads) return;
-    ++downloads_hashed_;
+    if (hashed_by_site_.size() == kMostLines) hashed_by_site_.clear();
+    uint64_t& hashed = hashed_by_site_[record.site];
+    if (resting_) {
+      if (hashed >= kLeastDownloads || bytes_over_budget_ >= kMostBytesOverBudget) return;
+      bytes_over_budget_ += record.size;
+    }
+    ++hashed;
     // Twice, since another upload of that size may come first.
     for (int i = 0; i < 2 && record.size >= kLeastRoundTripBytes; ++i) remember(sizes_to_check_, record.size);
   }

@@ -7,6 +7,7 @@
 #include <deque>
 #include <mutex>
 #include <span>
+#include <unordered_map>
 
 #include "agent/common/channel_writer.h"
 #include "agent/opencl/api.h"
@@ -47,7 +48,8 @@ class Contents {
   double budget_ns_;
   uint64_t budget_time_ns_;
   bool resting_ = false;
-  uint64_t downloads_hashed_ = 0;
+  std::unordered_map<wire::StringId, uint64_t> hashed_by_site_;
+  uint64_t bytes_over_budget_ = 0;
   std::deque<uint64_t> sizes_to_check_;  // of the uploads that could return a hashed download
   std::deque<Expected> expected_;
 };

@@ -13,6 +13,9 @@ cl_int wait(std::string_view call, cl_command_queue queue, std::span<const cl_ev
   const uint64_t start_ns = agent->tracing() ? now_ns() : 0;
   const cl_int status = block();
   agent->channel.note_use(now_ns());
+  if (status == CL_SUCCESS && events.size() > 1) {
+    for (cl_event event : events) agent->objects.note_kept_for_use(event);
+  }
   if (status != CL_SUCCESS || start_ns == 0) return checked(call, status);
   guarded([&] {
     agent->channel.append(agent->host_call(wire::Kind::kWaitCall, start_ns));
@@ -65,6 +68,7 @@ cl_int get_event_times(const Api& next, cl_event event, cl_uint name, size_t roo
                     ? nullptr
                     : query<cl_command_queue>(next.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
   if (find_queue(queue).value_or(Queue{}).profiling_is_ours) return CL_PROFILING_INFO_NOT_AVAILABLE;
+  if (Agent* agent = Agent::current()) agent->objects.note_kept_for_use(event);
   return next.clGetEventProfilingInfo(event, name, room, value, size_out);
 }
 

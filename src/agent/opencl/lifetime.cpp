@@ -7,6 +7,8 @@ constexpr uint64_t kLargeBufferBytes = 1U << 20U;
 
 void append(Agent& agent, wire::Record record, const Object& object) {
   record.detail = static_cast<uint8_t>(object.kind);
+  record.flags = object.flags & wire::kKeptForUse;
+  record.correlation = object.likeness;
   record.handle = object.serial;
   record.size = object.bytes;
   record.value = object.weight;

@@ -73,4 +73,11 @@ void Objects::note_build(const void* program, uint16_t flags, wire::StringId sit
   found->second.build_site = site;
 }
 
+void Objects::note_kept_for_use(const void* event) {
+  if (!may_hold(event)) return;
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = objects_.find(event); found != objects_.end())
+    found->second.flags |= wire::kKeptForUse;
+}
+
 }  // namespace gpuwhy::agent::opencl

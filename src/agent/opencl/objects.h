@@ -19,13 +19,14 @@ namespace gpuwhy::agent::opencl {
 
 struct Object {
   wire::Object kind{};
-  uint16_t flags = 0;  // kDebugBuild, and for a kernel kGenerator
+  uint16_t flags = 0;  // kDebugBuild, kGenerator or kKeptForUse
   uint32_t references = 1;
   uint32_t weight = 1;      // how many objects it stands for
   uint32_t context = 0;     // for a program, the serial of its context
   wire::StringId name = 0;  // of a kernel
   wire::StringId build_site = 0;
-  uint64_t serial = 0;  // unlike a handle, never used twice
+  uint32_t likeness = 0;  // the same for equal programs, and for equal kernels
+  uint64_t serial = 0;    // unlike a handle, never used twice
   uint64_t bytes = 0;
   std::shared_ptr<const SourceTraits> source;  // of a program
 };
@@ -44,6 +45,7 @@ class Objects {
   std::optional<Object> find(const void* handle);
   uint32_t serial_of(const void* context);
   void note_build(const void* program, uint16_t flags, wire::StringId site);
+  void note_kept_for_use(const void* event);
 
   // False for nearly all handles that are not followed, without taking a lock.
   [[nodiscard]] bool may_hold(const void* handle) const {

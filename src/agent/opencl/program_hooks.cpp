@@ -18,10 +18,12 @@ template <typename Make, typename Read>
 cl_program create_program(std::string_view call, cl_context context, cl_int* status_out, const Make& make,
                           const Read& read) {
   return create(call, status_out, make, [&](Agent& agent, cl_program program, uint64_t start_ns) {
+    const auto source = std::make_shared<SourceTraits>(read());
     note_created(agent, program,
                  {.kind = wire::Object::kProgram,
                   .context = agent.objects.serial_of(context),
-                  .source = std::make_shared<SourceTraits>(read())},
+                  .likeness = static_cast<uint32_t>(source->hash),
+                  .source = source},
                  start_ns);
   });
 }
@@ -164,7 +166,8 @@ void note_kernel(const Api& next, Agent& agent, cl_kernel kernel, uint64_t start
                {.kind = wire::Object::kKernel,
                 .flags = static_cast<uint16_t>(program.flags | (generates ? wire::kGenerator : 0)),
                 .name = agent.channel.intern(name),
-                .build_site = program.build_site},
+                .build_site = program.build_site,
+                .likeness = program.likeness ^ static_cast<uint32_t>(std::hash<std::string>{}(name))},
                start_ns);
 }
 
