@@ -56,9 +56,22 @@ def measure_long_runs(workload: Workload, options: argparse.Namespace, scratch: 
         "torch.profiler": [sys.executable, WORKLOADS / "under_torch_profiler.py", workload.importable]
     }
     if nsys := find_nsys():
-        peers["nsys"] = [nsys, "profile", "-t", "cuda", "-f", "true", "-o", scratch / "nsys", *workload.command]
+        peers["nsys"] = [
+            nsys,
+            "profile",
+            "-t",
+            "cuda",
+            "-f",
+            "true",
+            "-o",
+            scratch / "nsys",
+            *workload.command,
+        ]
     for name, command in peers.items():
-        print(f"  {name}, once: {percent_slower(trial, time_command([*command, trial_count])):+.1f}%", flush=True)
+        print(
+            f"  {name}, once: {percent_slower(trial, time_command([*command, trial_count])):+.1f}%",
+            flush=True,
+        )
 
 
 def measure_short_runs(launches: Workload, options: argparse.Namespace) -> None:

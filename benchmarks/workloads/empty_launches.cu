@@ -15,7 +15,8 @@ extern "C" int time_launches(long launches) {
     std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
     return 1;
   }
-  std::printf("seconds: %.6f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  std::printf("seconds: %.6f\n",
+              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   return std::fflush(stdout);
 }
 

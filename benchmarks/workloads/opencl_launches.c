@@ -1,4 +1,5 @@
-// opencl_launches WORK_ITEMS ROUNDS LAUNCHES: launches one kernel again and again, and prints how long it took.
+// opencl_launches WORK_ITEMS ROUNDS LAUNCHES: launches one kernel again and again, and prints how long it
+// took.
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

@@ -55,9 +55,9 @@ void check(CUresult result, const char* name) {
 
 // NOLINTBEGIN(*-macro-usage): cuda.h renames most calls by macros, and the symbol is what they expand to
 #define SYMBOL(function) #function
-#define CU(function, ...)                                                      \
-  {                                                                            \
-    static const auto call = find<decltype(function)>(SYMBOL(function));       \
+#define CU(function, ...)                                                         \
+  {                                                                               \
+    static const auto call = find<decltype(function)>(SYMBOL(function));          \
     check(call == nullptr ? CUDA_ERROR_NOT_FOUND : call(__VA_ARGS__), #function); \
   }
 #define LAUNCH(count) \

@@ -1,4 +1,5 @@
-// The kernel uses a constant that nothing defines, and the program says only "error -11". The twin defines it.
+// The kernel uses a constant that nothing defines, and the program says only "error -11". The twin defines
+// it.
 #include "sample.h"
 
 static const char* const source =

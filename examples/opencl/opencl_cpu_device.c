@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
 
   const size_t count = 1U << 16U;
   cl_mem values = make_values(context, count);
-  check(clEnqueueNDRangeKernel(queue, build_relax(context, values, 1000), 1, NULL, &count, NULL, 0, NULL, NULL));
+  check(clEnqueueNDRangeKernel(queue, build_relax(context, values, 1000), 1, NULL, &count, NULL, 0, NULL,
+                               NULL));
   print_first(queue, values);
 }

@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   cl_command_queue queue = session.queue;
   cl_mem values = make_values(session.context, count);
   cl_kernel kernel = build_relax(session.context, values, 1);
-  const size_t steps = sized(250, 500);
+  const size_t steps = sized(1000, 500);
   for (size_t step = 0; step < steps; ++step) {
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL));
     if (wants_fixed(argc, argv)) continue;

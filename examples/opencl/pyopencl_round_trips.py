@@ -8,7 +8,7 @@ queue = open_queue()
 host = np.empty(1 << 21, np.float32)
 values = make_values(queue.context, host.size)
 relax = cl.Program(queue.context, RELAX).build().relax
-for _ in range(sized(250, 500)):
+for _ in range(sized(1000, 500)):
     relax(queue, host.shape, None, values, np.int32(1))
     if not FIXED:
         cl.enqueue_copy(queue, host, values)

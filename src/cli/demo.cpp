@@ -39,10 +39,16 @@ std::vector<Scene> scenes() {
       damping("host-bound", "A CUDA program computes on the CPU between kernels.", false),
       {"pi", "An OpenCL estimate of pi is slow, and never gets better.", {"monte_carlo_pi"}},
       {"fallback", "A program takes the GPU if it can, and else the CPU, without a word.", {"cuda_or_cpu"}},
-      {"hidden", "The same program, with CUDA_VISIBLE_DEVICES left empty.", {"cuda_or_cpu"}, kNvidiaGpu,
+      {"hidden",
+       "The same program, with CUDA_VISIBLE_DEVICES left empty.",
+       {"cuda_or_cpu"},
+       kNvidiaGpu,
        Fault::kHiddenDevices},
-      {"corrupt", "The same program, with an empty libcuda.so.1 first on LD_LIBRARY_PATH.", {"cuda_or_cpu"},
-       kNothing, Fault::kEmptyDriver},
+      {"corrupt",
+       "The same program, with an empty libcuda.so.1 first on LD_LIBRARY_PATH.",
+       {"cuda_or_cpu"},
+       kNothing,
+       Fault::kEmptyDriver},
   };
 }
 
@@ -62,7 +68,8 @@ std::vector<Scene> chosen_scenes(const std::string& name) {
   for (const Scene& scene : scenes()) {
     names.emplace_back(scene.name);
     const std::string why_not = obstacle(scene, machine);
-    if (scene.name == name && !why_not.empty()) throw UsageError(text::format("the scene {} {}", name, why_not));
+    if (scene.name == name && !why_not.empty())
+      throw UsageError(text::format("the scene {} {}", name, why_not));
     if (scene.name == name || (name.empty() && scene.in_tour && why_not.empty())) chosen.push_back(scene);
   }
   if (!chosen.empty()) return chosen;
@@ -92,7 +99,9 @@ Report play(const Scene& scene, os::Child& child, bool quietly) {
 
 void introduce(const Scene& scene) {
   render::Page page(style_for(stdout));
-  page.line(3).put(text::format("== {}: ", scene.name), render::Ink::kCyan).prose(scene.story, render::Ink::kBold);
+  page.line(3)
+      .put(text::format("== {}: ", scene.name), render::Ink::kCyan)
+      .prose(scene.story, render::Ink::kBold);
   page.line(2).put("$ gpuwhy run " + text::join(scene.command, " "), render::Ink::kDim);
   write_output("-", page.text());
 }

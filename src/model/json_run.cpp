@@ -11,8 +11,8 @@ GPUWHY_JSON_FIELDS(CopyTotals, where, direction, pageable, large, count, bytes, 
 GPUWHY_JSON_FIELDS(GapTotals, where, count, seconds, longest_s)
 GPUWHY_JSON_FIELDS(HostWork, where, seconds)
 GPUWHY_JSON_FIELDS(Timeline, first_work_s, last_work_s, traced_s, kernel_s, copy_s, compile_s,
-                   early_compile_s, late_compile_s, gap_sleep_s, kernels, waits, launches, copies, gaps,
-                   host_work)
+                   early_compile_s, late_compile_s, warm_up_s, gap_sleep_s, gap_preempted_s, kernels, waits,
+                   launches, copies, gaps, host_work)
 
 GPUWHY_JSON_FIELDS(HotLine, where, seconds)
 GPUWHY_JSON_FIELDS(ImportTime, package, seconds)

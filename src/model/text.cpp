@@ -42,6 +42,11 @@ std::string bytes(double amount) {
   return two_digits(amount / 1000, "TB");
 }
 
+double two_digits(double number) {
+  const double step = std::pow(10.0, std::max(0.0, std::floor(std::log10(std::max(number, 1.0))) - 1));
+  return std::round(number / step) * step;
+}
+
 std::string count(double number) {
   if (!std::isfinite(number)) return kNoNumber;
   std::string digits = text::format("{:.0f}", std::max(number, 0.0));

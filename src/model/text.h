@@ -22,6 +22,7 @@ std::string bytes(double amount);                           // "4 bytes", "77 MB
 std::string count(double number);                           // "40,000"
 std::string percent(double fraction);                       // "35%", "0.4%"
 std::string counted(double number, std::string_view noun);  // "1 call", "2,000 calls"
+double two_digits(double number);  // 1,200,000 for 1,234,567: as much as an estimate can tell
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);

@@ -88,7 +88,10 @@ struct Timeline {
   double early_compile_s = 0;
   double late_compile_s = 0;
 
-  double gap_sleep_s = 0;  // time in long gaps when the launching thread slept
+  double warm_up_s = 0;  // gaps before work of a kind that had not run before, compiling included
+
+  double gap_sleep_s = 0;      // time in long gaps when the launching thread slept
+  double gap_preempted_s = 0;  // and when it was ready to run, but had no core
 
   std::vector<KernelTotals> kernels;
   std::vector<WaitTotals> waits;

@@ -87,10 +87,6 @@ void Channels::add(const HostSample& sample) {
   }
 }
 
-bool Channels::has_channel(int pid) const {
-  return std::ranges::any_of(live_, [pid](const Source& source) { return source.reader->pid() == pid; });
-}
-
 void Channels::summarise(const Source& source, Summaries& summaries) const {
   const ChannelReader& reader = *source.reader;
   const ChannelNames names(reader, resolver_);
@@ -112,15 +108,22 @@ void Channels::summarise_into(Run& run) const {
   for (const Source& source : live_) summarise(source, all);
   run.traces = std::move(all.traces);
   run.unseen.insert(run.unseen.end(), all.unseen.begin(), all.unseen.end());
-  const auto lost = [&](uint64_t count, std::string_view noun, std::string_view why) {
-    if (count > 0) run.unseen.push_back({text::counted(static_cast<double>(count), noun), std::string(why)});
+  uint64_t lost_launches = 0;
+  for (const Trace& trace : run.traces) lost_launches += trace.lost_launches;
+  const auto lost = [&](uint64_t count, std::string_view what, std::string_view why) {
+    if (count > 0)
+      run.unseen.push_back(
+          {text::format("{} ({})", what, text::count(static_cast<double>(count))), std::string(why)});
   };
-  lost(all.dropped_records, "record",
+  lost(all.dropped_records, "some records",
        "they came faster than they could be stored, so GPU times are lower bounds");
-  lost(all.dropped_strings, "kernel name or call site", "the table of names was full");
-  lost(all.dropped_traces, "short GPU process run", "only the longest are kept");
-  lost(unreadable_, "process's GPU call trace",
-       "it could not be written: the temporary folder is full, or `ulimit -f` is too low");
+  lost(lost_launches, "some kernels",
+       "they were launched, and the driver had not reported their times by the end, so GPU times are lower "
+       "bounds");
+  lost(all.dropped_strings, "some kernel names and lines", "the table of names was full");
+  lost(all.dropped_traces, "the GPU work of some short processes", "only the longest are kept");
+  lost(unreadable_, "the GPU calls of some processes",
+       "they could not be written: the temporary folder is full, or `ulimit -f` is too low");
   run.untraced_processes += unreadable_;
   run.dropped_records = all.dropped_records;
 }

@@ -28,7 +28,6 @@ class Channels {
   void summarise_into(Run& run) const;
   // Whether some process has a GPU to use and no way for us to trace it.
   [[nodiscard]] bool any_untraceable() const { return any_untraceable_; }
-  [[nodiscard]] bool has_channel(int pid) const;
 
  private:
   struct Source {

@@ -20,7 +20,8 @@ struct HostSample {
   HostActivity activity = HostActivity::kSleeping;
   PlaceId place = 0;
   uint64_t time_ns = 0;
-  uint64_t span_ns = 0;  // the time that this sample stands for
+  uint64_t span_ns = 0;       // the time that this sample stands for
+  uint64_t preempted_ns = 0;  // since the last sample, how long the launching threads waited for a core
 };
 
 }  // namespace gpuwhy::record

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/text.h"
-#include "wire/trace_cost.h"
 
 namespace gpuwhy::record {
 namespace {
@@ -17,7 +16,6 @@ TraceFolder::TraceFolder(wire::Backend backend, int pid, uint64_t run_start_ns)
     : backend_(backend == wire::Backend::kCuda ? Backend::kCuda : Backend::kOpenCl),
       pid_(pid),
       run_start_ns_(run_start_ns),
-      timeline_(wire::trace_cost_ns(backend)),
       objects_(backend) {}
 
 void TraceFolder::add(const wire::Record& record) {
@@ -27,6 +25,12 @@ void TraceFolder::add(const wire::Record& record) {
   contents_.add(record);
   const uint64_t duration_ns = std::max(record.start_ns, record.end_ns) - record.start_ns;
   switch (record.kind) {
+    case wire::Kind::kLaunchCall:
+      if ((record.flags & wire::kMaybeCaptured) == 0) ++launch_calls_;
+      break;
+    case wire::Kind::kKernel:
+      ++kernels_;
+      break;
     case wire::Kind::kInit:
       init_ = record;
       break;
@@ -64,13 +68,24 @@ void TraceFolder::add_failure(const wire::Record& record) {
   if (failures_.size() < kMostFailures || failures_.contains(failure)) ++failures_[failure];
 }
 
+// A few are lost at the edge of each window, and at the end.
+uint64_t TraceFolder::lost_launches() const {
+  constexpr uint64_t kLeastLost = 200;
+  const uint64_t lost = launch_calls_ - std::min(launch_calls_, kernels_);
+  return !blind_ && lost >= std::max(kLeastLost, launch_calls_ / 10) ? lost : 0;
+}
+
 double TraceFolder::since_start(uint64_t time_ns) const {
   return to_seconds(std::max(time_ns, run_start_ns_) - run_start_ns_);
 }
 
 Trace TraceFolder::summarise(uint64_t last_use_ns, const Names& names, const Places& places) const {
   auto [timeline, used] = timeline_.summarise(run_start_ns_, last_use_ns, names, places);
-  Trace trace{.backend = backend_, .pid = pid_, .contexts = contexts_, .timeline = std::move(timeline)};
+  Trace trace{.backend = backend_,
+              .pid = pid_,
+              .contexts = contexts_,
+              .lost_launches = lost_launches(),
+              .timeline = std::move(timeline)};
   if (init_) {
     trace.init = {
         .at_s = since_start(init_->start_ns),

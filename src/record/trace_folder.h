@@ -40,6 +40,7 @@ class TraceFolder {
   };
 
   void add_failure(const wire::Record& record);
+  [[nodiscard]] uint64_t lost_launches() const;
   [[nodiscard]] double since_start(uint64_t time_ns) const;
 
   Backend backend_;
@@ -49,6 +50,8 @@ class TraceFolder {
   std::optional<wire::Record> blind_;
   std::map<uint32_t, wire::Record> devices_;
   std::map<Failure, uint64_t> failures_;
+  uint64_t launch_calls_ = 0;
+  uint64_t kernels_ = 0;
   uint64_t contexts_ = 0;
   uint64_t first_context_ns_ = 0;
   uint64_t setup_calls_ns_ = 0;

@@ -113,10 +113,13 @@ void add_top_kernels(const RunSummary& run, Page& page) {
     const TopKernel& kernel = run.top_kernels[index];
     if (index > 0 && kernel.seconds < kLeastShownShare * run.account.kernels) break;
     page.line().put(text::format("{:>9}  ", text::duration(kernel.seconds)));
-    if (!narrow) page.put(text::format("{:>10} x  ", text::count(kernel.launches)), Ink::kDim);
+    const double launches = run.traced_share < 1 ? text::two_digits(kernel.launches) : kernel.launches;
+    if (!narrow) page.put(text::format("{:>10} x  ", text::count(launches)), Ink::kDim);
+    const std::string name = short_kernel_name(kernel.name);
+    const int place_columns = std::max(page.room() / 2, page.room() - width_of(name)) - 2;
     const std::string place =
-        kernel.where.known() && !narrow ? "  " + shortened(describe(kernel.where), page.room() / 3) : "";
-    page.put(shortened(short_kernel_name(kernel.name), page.room() - width_of(place))).put(place, Ink::kDim);
+        kernel.where.known() && !narrow ? "  " + shortened(describe(kernel.where), place_columns) : "";
+    page.put(shortened(name, page.room() - width_of(place))).put(place, Ink::kDim);
   }
 }
 

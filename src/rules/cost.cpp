@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "knowledge/causes.h"
 #include "model/text.h"
@@ -28,6 +27,11 @@ bool worth_flagging(double seconds, double phase_s, double least_share) {
   return seconds >= kLeastSeconds && seconds >= least_share * phase_s;
 }
 
+bool worth_flagging_in_loop(double seconds, const Timeline& timeline, double least_share) {
+  return worth_flagging(seconds, timeline.span_s()) &&
+         worth_flagging(seconds, timeline.span_s() - timeline.warm_up_s, least_share);
+}
+
 std::string fix_in_dialect(std::string_view id, const Run& run, const Trace& trace) {
   const Process* process = run.process(trace.pid);
   if (process == nullptr || process->python_version.empty()) {
@@ -49,9 +53,7 @@ std::string_view device_word(const Trace& trace) {
 }
 
 std::string estimated_count(double count, const Timeline& timeline) {
-  if (!timeline.sampled()) return text::count(count);
-  const double step = std::pow(10.0, std::max(0.0, std::floor(std::log10(std::max(count, 1.0))) - 1));
-  return "about " + text::count(std::round(count / step) * step);
+  return timeline.sampled() ? "about " + text::count(text::two_digits(count)) : text::count(count);
 }
 
 }  // namespace gpuwhy::rules

@@ -54,18 +54,23 @@ Verdict verdict_of(const Findings& findings, const Run& run, const RunSummary& s
   return saw_too_little(run, summary) ? Verdict::kUnknown : Verdict::kHealthy;
 }
 
-// Sleep is no fault in a server, and may be one in a training loop. Nothing observed tells them apart.
-void add_unexplained_sleep(const Run& run, std::vector<Unseen>& unseen) {
+// Idle time that no rule could put down to the program.
+void add_unexplained_gaps(const Run& run, std::vector<Unseen>& unseen) {
   constexpr double kLeastShareOfSpan = 0.2;
-  for (const Trace& trace : run.traces) {
-    const Timeline& timeline = trace.timeline;
-    if (!worth_flagging(timeline.gap_sleep_s, timeline.span_s(), kLeastShareOfSpan)) continue;
-    unseen.push_back({text::format("what the program was waiting for while the {} idled for {}",
-                                   device_word(trace), text::duration(timeline.gap_sleep_s)),
-                      "its thread slept, and gpuwhy can't tell a wait for requests from a wait for a data "
-                      "loader or a disk"});
-    return;
-  }
+  const auto add = [&](double Timeline::* field, std::string_view what, std::string_view why) {
+    const auto trace = std::ranges::find_if(run.traces, [&](const Trace& one) {
+      return worth_flagging(one.timeline.*field, one.timeline.span_s(), kLeastShareOfSpan);
+    });
+    if (trace == run.traces.end()) return;
+    unseen.push_back({text::format("{} while the {} idled for {}", what, device_word(*trace),
+                                   text::duration(trace->timeline.*field)),
+                      std::string(why)});
+  };
+  // Sleep is no fault in a server, and may be one in a training loop. Nothing observed tells them apart.
+  add(&Timeline::gap_sleep_s, "what the program was waiting for",
+      "its thread slept, and gpuwhy can't tell a wait for requests from a wait for a data loader or a disk");
+  add(&Timeline::gap_preempted_s, "what held the CPU's cores",
+      "the program's thread was ready to run, and no core was free for it");
 }
 
 std::vector<ReportDevice> devices_of(const Run& run) {
@@ -115,7 +120,7 @@ Report judge(const Recording& recording) {
                 .run = summary,
                 .devices = devices_of(run)};
   report.unseen.insert(report.unseen.end(), recording.machine.unseen.begin(), recording.machine.unseen.end());
-  add_unexplained_sleep(run, report.unseen);
+  add_unexplained_gaps(run, report.unseen);
   return report;
 }
 

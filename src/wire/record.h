@@ -10,10 +10,10 @@ namespace gpuwhy::wire {
 using StringId = uint32_t;
 
 enum class Kind : uint8_t {
-  // Frequent host calls, recorded inside windows only: thread, site, start, end.
-  kLaunchCall = 1,  // correlation; flag kGraph. Fills and device-side sets count as launches
+  // Frequent host calls, recorded inside windows only: thread, site, start, end, trace_cost.
+  kLaunchCall = 1,  // correlation; flags kGraph, kMaybeCaptured. Fills and device-side sets count as launches
   kCopyCall,        // correlation, size = bytes, handle = source, value = destination; flag kBlocking
-  kWaitCall,        // the host waits for the device
+  kWaitCall,        // the host waits for the device. Long waits are recorded outside windows too
 
   // Device work that such a call started: correlation, device, start, end.
   kKernel,  // name, size = blocks, value = threads a block, handle = queue; flags kGraph, kFill
@@ -46,6 +46,7 @@ enum class Kind : uint8_t {
 //                      correlation = a hash that equal programs, or equal kernels, share; flag kKeptForUse
 //   kCompile           status, name = the options, device = context, size = a hash that ignores all numbers
 //   kLaunchCall        name; flag kGenerator
+//   kKernel, kCopy     flag kOnCpu
 //   kKernel            flag kDebugBuild, and then site = where it was built. When the driver chooses the size
 //                      of the work-groups, each work-item counts as a block
 //   kDevice            value = bytes of memory
@@ -65,15 +66,17 @@ enum class Object : uint8_t {
 enum class Blindness : uint8_t { kNoTracer, kTracerFailed, kOwnProfiler };
 
 enum Flag : uint16_t {
-  kGraph = 1U << 0U,        // part of a graph replay
-  kBlocking = 1U << 1U,     // the call returns only once the copy is done, so it is a wait too
-  kPageable = 1U << 2U,     // the host's side of the copy is not pinned
-  kFill = 1U << 3U,         // a memset, not one of the program's kernels
-  kJit = 1U << 4U,          // source or PTX was compiled, rather than finished code loaded
-  kDebugBuild = 1U << 8U,   // built with optimisation off
-  kGenerator = 1U << 9U,    // the kernel's name or source shows a random number generator
-  kUniform = 1U << 10U,     // one value over and over, or a mere flag
-  kKeptForUse = 1U << 11U,  // an event whose times the program read, or that it waited for among others
+  kGraph = 1U << 0U,          // part of a graph replay
+  kBlocking = 1U << 1U,       // the call returns only once the copy is done, so it is a wait too
+  kPageable = 1U << 2U,       // the host's side of the copy is not pinned
+  kFill = 1U << 3U,           // a memset, not one of the program's kernels
+  kJit = 1U << 4U,            // source or PTX was compiled, rather than finished code loaded
+  kMaybeCaptured = 1U << 5U,  // a graph was being captured, so the call may have started no work
+  kOnCpu = 1U << 6U,          // the device is the host's own CPU
+  kDebugBuild = 1U << 8U,     // built with optimisation off
+  kGenerator = 1U << 9U,      // the kernel's name or source shows a random number generator
+  kUniform = 1U << 10U,       // one value over and over, or a mere flag
+  kKeptForUse = 1U << 11U,    // an event whose times the program read, or that it waited for among others
 };
 
 struct Record {
@@ -88,7 +91,7 @@ struct Record {
   uint32_t correlation = 0;  // ties device work to the call that started it
   int32_t status = 0;
   uint32_t device = 0;
-  uint32_t reserved = 0;
+  uint32_t trace_cost_ns = 0;
   uint64_t size = 0;
   uint64_t handle = 0;
   uint64_t value = 0;

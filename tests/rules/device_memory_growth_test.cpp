@@ -17,7 +17,8 @@ TEST(DeviceMemoryGrowth, FiresOnBothBackEndsAndSaysHowLongIsLeft) {
     const Working scene = growing(backend, 6, 11);
     EXPECT_EQ(scene.ids(), Ids{"device-memory-growth"});
     EXPECT_EQ(scene.finding().where, line(7));
-    EXPECT_TRUE(scene.finding().evidence.back().starts_with("at 1.0 GB/s, the device's 100 GB would be full"));
+    EXPECT_TRUE(
+        scene.finding().evidence.back().starts_with("at 1.0 GB/s, the device's 100 GB would be full"));
   }
 }
 

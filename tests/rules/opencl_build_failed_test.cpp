@@ -10,12 +10,14 @@ Working failing(const std::string& log) {
 }
 
 TEST(OpenclBuildFailed, FiresWithTheFirstErrorOfEachVendorsLog) {
-  for (const char* log : {"<kernel>:3:5: error: use of undeclared identifier 'x'\n    x = 1;\n    ^\n",
-                          "error: /home/a/.cache/pocl/tempfile_1.cl:3:5: use of undeclared identifier 'x'\n"}) {
+  for (const char* log :
+       {"<kernel>:3:5: error: use of undeclared identifier 'x'\n    x = 1;\n    ^\n",
+        "error: /home/a/.cache/pocl/tempfile_1.cl:3:5: use of undeclared identifier 'x'\n"}) {
     const Working scene = failing(log);
     EXPECT_EQ(scene.ids(Severity::kError), Ids{"opencl-build-failed"});
     EXPECT_EQ(scene.finding().where, line(5));
-    EXPECT_EQ(scene.finding().evidence.at(0), "the compiler says: line 3, column 5: use of undeclared identifier 'x'");
+    EXPECT_EQ(scene.finding().evidence.at(0),
+              "the compiler says: line 3, column 5: use of undeclared identifier 'x'");
   }
 }
 

@@ -16,7 +16,8 @@ TEST(OpenclBuildWarnings, FiresAsANote) {
 }
 
 TEST(OpenclBuildWarnings, SilentForWhatNvidiaSaysOfEveryKernel) {
-  EXPECT_TRUE(built_with("(): Warning: Function f is a kernel, so overriding noinline attribute.\n").silent());
+  EXPECT_TRUE(
+      built_with("(): Warning: Function f is a kernel, so overriding noinline attribute.\n").silent());
 }
 
 }  // namespace

@@ -5,10 +5,20 @@ namespace {
 
 CopyTotals uploads(double bytes_per_s) {
   const double bytes = 4 * bytes_per_s;
-  return {.where = line(9), .pageable = true, .large = true, .count = 100, .bytes = bytes, .seconds = 4, .repeated_count = 99, .repeated_bytes = bytes * 0.99, .repeated_exposed_s = 4};
+  return {.where = line(9),
+          .pageable = true,
+          .large = true,
+          .count = 100,
+          .bytes = bytes,
+          .seconds = 4,
+          .repeated_count = 99,
+          .repeated_bytes = bytes * 0.99,
+          .repeated_exposed_s = 4};
 }
 
-CopyTotals pinned_uploads(double bytes_per_s) { return {.where = line(3), .large = true, .count = 1, .bytes = bytes_per_s, .seconds = 1}; }
+CopyTotals pinned_uploads(double bytes_per_s) {
+  return {.where = line(3), .large = true, .count = 1, .bytes = bytes_per_s, .seconds = 1};
+}
 
 TEST(PageableTransfers, FiresAndPromisesOnlyWhatPinnedCopiesReach) {
   Working scene;

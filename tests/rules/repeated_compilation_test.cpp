@@ -17,7 +17,8 @@ TEST(RepeatedCompilation, FiresOnTheSameSource) {
 }
 
 TEST(RepeatedCompilation, FiresOnNumbersBakedIntoTheSource) {
-  EXPECT_EQ(rebuilding({.new_numbers = {.count = 30, .seconds = 3}, .last_s = 11}).ids(), Ids{"repeated-compilation"});
+  EXPECT_EQ(rebuilding({.new_numbers = {.count = 30, .seconds = 3}, .last_s = 11}).ids(),
+            Ids{"repeated-compilation"});
 }
 
 TEST(RepeatedCompilation, SilentForAWarmUpThatEnds) {

@@ -5,7 +5,13 @@ namespace {
 
 Working drawing(uint64_t launches, bool varies) {
   Working scene(Backend::kOpenCl);
-  scene.trace().contents.generator_outputs = {{.kernel = "draw", .launched_at = line(20), .read_at = line(21), .bytes = 4096, .checked = launches, .varies = varies, .first_hash = "ab12"}};
+  scene.trace().contents.generator_outputs = {{.kernel = "draw",
+                                               .launched_at = line(20),
+                                               .read_at = line(21),
+                                               .bytes = 4096,
+                                               .checked = launches,
+                                               .varies = varies,
+                                               .first_hash = "ab12"}};
   return scene;
 }
 

@@ -5,7 +5,13 @@ namespace {
 
 Working running(const std::string& name, double count, double blocks, double alone_s = 4) {
   Working scene;
-  scene.timeline().kernels = {{.name = name, .where = line(6), .count = count, .seconds = 4, .blocks = blocks, .threads = blocks * 256, .alone_s = alone_s}};
+  scene.timeline().kernels = {{.name = name,
+                               .where = line(6),
+                               .count = count,
+                               .seconds = 4,
+                               .blocks = blocks,
+                               .threads = blocks * 256,
+                               .alone_s = alone_s}};
   return scene;
 }
 

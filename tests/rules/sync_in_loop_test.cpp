@@ -4,7 +4,13 @@ namespace gpuwhy::scenes {
 namespace {
 
 WaitTotals waits_at(int number, double recoverable_s, double count = 40'000) {
-  return {.where = line(number), .count = count, .blocked_s = 4, .bytes_read = 4 * count, .dry_count = count, .idle_s = 3.5, .recoverable_s = recoverable_s};
+  return {.where = line(number),
+          .count = count,
+          .blocked_s = 4,
+          .bytes_read = 4 * count,
+          .dry_count = count,
+          .idle_s = 3.5,
+          .recoverable_s = recoverable_s};
 }
 
 TEST(SyncInLoop, FiresOnceOnTheCostliestLineAndChargesIdleTimeNotBlockedTime) {

@@ -4,7 +4,12 @@ namespace gpuwhy::scenes {
 namespace {
 
 LaunchTotals starved(double count, double kernel_s, double idle_s) {
-  return {.where = line(8), .count = count, .seconds = kernel_s, .starved_count = count, .starved_kernel_s = kernel_s, .idle_s = idle_s};
+  return {.where = line(8),
+          .count = count,
+          .seconds = kernel_s,
+          .starved_count = count,
+          .starved_kernel_s = kernel_s,
+          .idle_s = idle_s};
 }
 
 TEST(TinyKernels, FiresOnShortKernelsThatFindTheQueueEmpty) {

@@ -5,7 +5,8 @@ namespace {
 
 Working copying(double launches) {
   Working scene;
-  scene.timeline().copies = {{.where = line(11), .count = 300'000, .bytes = 1'200'000, .seconds = 1, .idle_s = 2}};
+  scene.timeline().copies = {
+      {.where = line(11), .count = 300'000, .bytes = 1'200'000, .seconds = 1, .idle_s = 2}};
   scene.timeline().launches = {{.where = line(12), .count = launches, .seconds = 4}};
   return scene;
 }

@@ -24,7 +24,9 @@ class Working {
   Timeline& timeline() { return trace().timeline; }
 
   [[nodiscard]] Report report() const { return rules::judge(recording_); }
-  [[nodiscard]] Ids ids(Severity severity = Severity::kWarning) const { return scenes::ids(recording_, severity); }
+  [[nodiscard]] Ids ids(Severity severity = Severity::kWarning) const {
+    return scenes::ids(recording_, severity);
+  }
   [[nodiscard]] Finding finding() const { return first_finding(recording_); }
   [[nodiscard]] double seconds() const { return finding().seconds.value_or(0); }
   [[nodiscard]] bool silent() const { return report().findings.empty(); }

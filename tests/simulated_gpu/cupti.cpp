@@ -1,4 +1,5 @@
-// The parts of CUPTI that the agent uses, with the real one's rule that there is only one subscriber.
+// The parts of CUPTI that the agent uses, with the real one's traps: there is only one subscriber, and
+// switching tracing off in the middle of a launch spoils it for good.
 #include <array>
 #include <cstring>
 #include <deque>
@@ -23,6 +24,7 @@ std::array<std::atomic<bool>, 2 * CUPTI_DRIVER_TRACE_CBID_SIZE> hooked;
 std::array<std::atomic<bool>, CUPTI_ACTIVITY_KIND_COUNT> recorded;
 CUpti_BuffersCallbackRequestFunc borrow_buffer = nullptr;
 CUpti_BuffersCallbackCompleteFunc return_buffer = nullptr;
+std::atomic<bool> spoilt = false;
 std::mutex held_mutex;
 std::deque<Work> held;
 
@@ -32,7 +34,7 @@ void on_call(CUpti_CallbackId id, const CUpti_CallbackData& data) {
 }
 
 void on_work(const Work& work) {
-  if (!recorded.at(work.kind)) return;
+  if (spoilt || !recorded.at(work.kind)) return;
   const std::scoped_lock lock(held_mutex);
   held.push_back(work);
 }
@@ -76,6 +78,11 @@ CUptiResult give(Place* place, T value) {
   return CUPTI_SUCCESS;
 }
 
+CUptiResult set_switch(std::atomic<bool>& state, bool on) {
+  if (state.exchange(on) && !on && simulated::in_launch) spoilt = true;
+  return CUPTI_SUCCESS;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -83,8 +90,8 @@ CUptiResult cuptiGetVersion(uint32_t* version) { return give(version, 130000U); 
 CUptiResult cuptiGetResultString(CUptiResult, const char** text) { return give(text, "CUPTI_ERROR_UNKNOWN"); }
 CUptiResult cuptiGetTimestamp(uint64_t* time_ns) { return give(time_ns, simulated::now_ns()); }
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle) { return give(&subscriber, nullptr); }
-CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return give(&recorded.at(kind), true); }
-CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return give(&recorded.at(kind), false); }
+CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return set_switch(recorded.at(kind), true); }
+CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return set_switch(recorded.at(kind), false); }
 CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext, uint32_t, size_t* count) { return give(count, 0U); }
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain, uint32_t id, const char** name) {
@@ -106,7 +113,7 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback,
 
 CUptiResult cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle, CUpti_CallbackDomain domain,
                                 CUpti_CallbackId id) {
-  return domain == CUPTI_CB_DOMAIN_DRIVER_API ? give(&hooked.at(id), on != 0) : CUPTI_SUCCESS;
+  return domain == CUPTI_CB_DOMAIN_DRIVER_API ? set_switch(hooked.at(id), on != 0) : CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc borrow,

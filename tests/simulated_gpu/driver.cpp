@@ -10,6 +10,7 @@
 #include "tool.h"
 
 std::atomic<const simulated::Tool*> simulated::tool = nullptr;
+std::atomic<bool> simulated::in_launch = false;
 
 namespace {
 
@@ -116,8 +117,11 @@ CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
 CUresult cuLaunchKernel(CUfunction, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
                         unsigned, CUstream, void**, void**) {
   return traced(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, "cuLaunchKernel", nullptr, [&] {
-    return enqueue({.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .size = blocks},
-                   uint64_t{blocks} * threads / kThreadsPerNs);
+    simulated::in_launch = true;
+    enqueue({.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .size = blocks},
+            uint64_t{blocks} * threads / kThreadsPerNs);
+    simulated::in_launch = false;
+    return CUDA_SUCCESS;
   });
 }
 

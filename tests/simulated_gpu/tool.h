@@ -24,6 +24,7 @@ struct Tool {
 };
 
 extern std::atomic<const Tool*> tool;
+extern std::atomic<bool> in_launch;
 
 // Like CUPTI's, this clock is not the one that records use.
 inline uint64_t now_ns() {

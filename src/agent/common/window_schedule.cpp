@@ -6,9 +6,9 @@ namespace gpuwhy::agent {
 namespace {
 
 constexpr double kCostShare = 0.005;
-constexpr double kStartBudgetNs = 30e6;
+constexpr uint64_t kStartBudgetNs = 30'000'000;
 constexpr uint64_t kStartCheckNs = 10'000'000;
-constexpr double kCallsPerWindow = 1500;
+constexpr double kCostPerWindowNs = 2e6;
 constexpr double kShortestWindowNs = 3e6;
 constexpr double kLongestWindowNs = 200e6;
 constexpr double kLongestPauseNs = 1e9;
@@ -17,31 +17,30 @@ constexpr double kMemory = 0.85;
 
 }  // namespace
 
-WindowSchedule::WindowSchedule(uint64_t start_ns, uint64_t call_cost_ns, bool full)
-    : call_cost_ns_(static_cast<double>(call_cost_ns)),
-      full_(full),
+WindowSchedule::WindowSchedule(uint64_t start_ns, bool full)
+    : full_(full),
       window_start_ns_(start_ns),
       next_ns_(start_ns + kStartCheckNs),
       jitter_(static_cast<uint32_t>(start_ns)) {}
 
-bool WindowSchedule::advance(uint64_t now_ns, uint64_t calls) {
+bool WindowSchedule::advance(uint64_t now_ns, uint64_t cost_ns) {
   if (now_ns < next_ns_) return tracing_;
-  if (tracing_ && !full_ && static_cast<double>(calls) * call_cost_ns_ >= kStartBudgetNs) {
-    end_window(now_ns, calls);
+  if (tracing_ && !full_ && cost_ns >= kStartBudgetNs) {
+    end_window(now_ns, cost_ns);
   } else {
     next_ns_ = now_ns + (tracing_ ? kStartCheckNs : window_length_ns());
     tracing_ = true;
   }
   window_start_ns_ = now_ns;
-  calls_before_window_ = calls;
+  cost_before_window_ns_ = cost_ns;
   return tracing_;
 }
 
-void WindowSchedule::end_window(uint64_t now_ns, uint64_t calls) {
+void WindowSchedule::end_window(uint64_t now_ns, uint64_t cost_ns) {
   const auto window_ns = static_cast<double>(now_ns - window_start_ns_);
-  recent_calls_ = (recent_calls_ * kMemory) + static_cast<double>(calls - calls_before_window_);
+  recent_cost_ns_ = (recent_cost_ns_ * kMemory) + static_cast<double>(cost_ns - cost_before_window_ns_);
   recent_ns_ = (recent_ns_ * kMemory) + window_ns;
-  const double cost_share = recent_calls_ * call_cost_ns_ / recent_ns_;
+  const double cost_share = recent_cost_ns_ / recent_ns_;
   // A pause shorter than its window saves too little to be worth an estimate.
   if (cost_share < 2 * kCostShare) {
     next_ns_ = now_ns + window_length_ns();
@@ -54,7 +53,7 @@ void WindowSchedule::end_window(uint64_t now_ns, uint64_t calls) {
 }
 
 uint64_t WindowSchedule::window_length_ns() const {
-  const double length_ns = kCallsPerWindow * recent_ns_ / std::max(recent_calls_, 1.0);
+  const double length_ns = kCostPerWindowNs * recent_ns_ / std::max(recent_cost_ns_, 1.0);
   return static_cast<uint64_t>(std::clamp(length_ns, kShortestWindowNs, kLongestWindowNs));
 }
 

@@ -14,24 +14,23 @@ namespace gpuwhy::agent {
 class WindowSchedule {
  public:
   // With `full`, tracing never pauses.
-  WindowSchedule(uint64_t start_ns, uint64_t call_cost_ns, bool full);
+  WindowSchedule(uint64_t start_ns, bool full);
 
-  // Whether to trace from now on. `calls` is how many were traced since the start.
-  bool advance(uint64_t now_ns, uint64_t calls);
+  // Whether to trace from now on. `cost_ns` is what tracing has cost since the start.
+  bool advance(uint64_t now_ns, uint64_t cost_ns);
   // When advance() should next be called.
   [[nodiscard]] uint64_t next_ns() const { return next_ns_; }
 
  private:
-  void end_window(uint64_t now_ns, uint64_t calls);
+  void end_window(uint64_t now_ns, uint64_t cost_ns);
   [[nodiscard]] uint64_t window_length_ns() const;
 
-  double call_cost_ns_;
   bool full_;
   bool tracing_ = true;
   uint64_t window_start_ns_;
   uint64_t next_ns_;
-  uint64_t calls_before_window_ = 0;
-  double recent_calls_ = 0;
+  uint64_t cost_before_window_ns_ = 0;
+  double recent_cost_ns_ = 0;
   double recent_ns_ = 0;
   std::minstd_rand jitter_;
 };

@@ -184,8 +184,7 @@ CUptiResult trace_device_work(const CuptiApi& cupti, bool on) {
   return CUPTI_SUCCESS;
 }
 
-void stop_activity(const CuptiApi& cupti) {
-  trace_device_work(cupti, false);
+void finish_activity(const CuptiApi& cupti) {
   cupti.disable_activity(CUPTI_ACTIVITY_KIND_JIT);
   cupti.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }

@@ -8,7 +8,7 @@ namespace gpuwhy::agent::cuda {
 // Offers CUPTI buffers, and turns what it puts in them into records. Once a process.
 CUptiResult start_activity(SharedState& state);
 CUptiResult trace_device_work(const CuptiApi& cupti, bool on);
-// Switches everything off and takes back every buffer.
-void stop_activity(const CuptiApi& cupti);
+// Once device work is no longer traced: takes back every buffer.
+void finish_activity(const CuptiApi& cupti);
 
 }  // namespace gpuwhy::agent::cuda

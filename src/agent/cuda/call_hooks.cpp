@@ -4,6 +4,7 @@
 
 #include "agent/common/call_site.h"
 #include "agent/common/host.h"
+#include "wire/trace_cost.h"
 
 namespace gpuwhy::agent::cuda {
 namespace {
@@ -61,9 +62,12 @@ void CUPTIAPI CallHooks::on_callback(void* self, CUpti_CallbackDomain domain, CU
   const auto& info = *static_cast<const CUpti_CallbackData*>(data);
   const DriverCall& call = hooks.calls_[id];
   if (info.callbackSite == CUPTI_API_EXIT) {
+    if (call.starts_work()) hooks.state_.gate.leave();
     hooks.on_return(call, info, *info.correlationData);
+    if (call.frequent() && hooks.state_.in_window.load(std::memory_order_relaxed)) hooks.after_call_();
     return;
   }
+  if (call.starts_work()) hooks.state_.gate.enter();
   if (call.role == Role::kContext) context_change = {.in_call = true};
   *info.correlationData = now_ns();
 } catch (const std::bad_alloc&) {
@@ -94,6 +98,8 @@ void CallHooks::on_return(const DriverCall& call, const CUpti_CallbackData& data
   // A call that was already under way when it was hooked has no start.
   record.start_ns = start_ns == 0 || start_ns > record.end_ns ? record.end_ns : start_ns;
   if (call.role == Role::kContext) context_change.in_call = false;
+  // A capture ends even when the call that ends it fails.
+  if (call.role == Role::kEndCapture && state_.captures > 0) --state_.captures;
 
   if (const CUresult status = *static_cast<const CUresult*>(data.functionReturnValue);
       status != CUDA_SUCCESS) {
@@ -107,16 +113,10 @@ void CallHooks::on_return(const DriverCall& call, const CUpti_CallbackData& data
   read_arguments(call.arguments, data.functionParams, record);
   switch (call.role) {
     case Role::kWait:
-      channel.note_use(record.end_ns);
-      if (!state_.in_window.load(std::memory_order_relaxed)) return;
-      record.kind = wire::Kind::kWaitCall;
-      state_.traced_calls.fetch_add(1, std::memory_order_relaxed);
-      break;
     case Role::kLaunch:
     case Role::kCopy:
-      record.kind = call.role == Role::kCopy ? wire::Kind::kCopyCall : wire::Kind::kLaunchCall;
-      state_.traced_calls.fetch_add(1, std::memory_order_relaxed);
-      break;
+      on_frequent_call(call, record);
+      return;
     case Role::kCreate:
       record.kind = wire::Kind::kCreate;
       break;
@@ -135,8 +135,27 @@ void CallHooks::on_return(const DriverCall& call, const CUpti_CallbackData& data
       record.kind = wire::Kind::kCompile;
       record.detail = 0;
       break;
+    case Role::kBeginCapture:
+      ++state_.captures;
+      return;
+    case Role::kEndCapture:
     case Role::kIgnored:
       return;
+  }
+  append_call(record);
+}
+
+void CallHooks::on_frequent_call(const DriverCall& call, wire::Record& record) const {
+  const bool is_launch = call.role == Role::kLaunch;
+  if (!is_launch) state_.channel.note_use(record.end_ns);
+  record.kind = wire::Kind::kWaitCall;
+  if (state_.in_window.load(std::memory_order_relaxed)) {
+    if (call.starts_work()) record.kind = is_launch ? wire::Kind::kLaunchCall : wire::Kind::kCopyCall;
+    if (state_.captures.load(std::memory_order_relaxed) > 0) record.flags |= wire::kMaybeCaptured;
+    record.trace_cost_ns = wire::kCudaTraceCostNs;
+    state_.traced_calls.fetch_add(1, std::memory_order_relaxed);
+  } else if (is_launch || record.end_ns - record.start_ns < wire::kLongWaitNs) {
+    return;
   }
   append_call(record);
 }

@@ -9,7 +9,18 @@
 
 namespace gpuwhy::agent::cuda {
 
-enum class Role : uint8_t { kIgnored, kLaunch, kCopy, kWait, kCreate, kDestroy, kContext, kCompile };
+enum class Role : uint8_t {
+  kIgnored,
+  kLaunch,
+  kCopy,
+  kWait,
+  kCreate,
+  kDestroy,
+  kContext,
+  kCompile,
+  kBeginCapture,
+  kEndCapture
+};
 
 // How the call's arguments begin. CUPTI hands them over as a struct.
 enum class Arguments : uint8_t {
@@ -28,8 +39,10 @@ struct DriverCall {
   wire::Object object = wire::Object::kContext;
   uint16_t flags = 0;
 
-  // Frequent calls are hooked only inside windows. Waits stay hooked, to tell when the GPU was last in use.
-  [[nodiscard]] bool windowed() const { return role == Role::kLaunch || role == Role::kCopy; }
+  // Launches are hooked only inside windows. Copies and waits always are, to tell when the GPU is in use.
+  [[nodiscard]] bool windowed() const { return role == Role::kLaunch; }
+  [[nodiscard]] bool starts_work() const { return role == Role::kLaunch || role == Role::kCopy; }
+  [[nodiscard]] bool frequent() const { return starts_work() || role == Role::kWait; }
 };
 
 DriverCall classify_call(std::string_view name);

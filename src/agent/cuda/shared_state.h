@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "agent/common/channel_writer.h"
+#include "agent/cuda/call_gate.h"
 #include "agent/cuda/cupti_api.h"
 #include "agent/cuda/driver_api.h"
 
@@ -14,7 +15,9 @@ struct SharedState {
   ChannelWriter& channel;
   DriverApi driver;
   CuptiApi cupti;
+  CallGate gate;
   std::atomic<bool> in_window = false;
+  std::atomic<int> captures = 0;     // of graphs, now under way
   std::atomic<bool> forked = false;  // this is a child, and the channel is its parent's
   std::atomic<uint64_t> traced_calls = 0;
   std::atomic<uint64_t> graph_nodes = 0;

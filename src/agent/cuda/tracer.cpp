@@ -19,7 +19,11 @@ namespace {
 constexpr uint64_t kFlushPeriodNs = 100'000'000;
 constexpr std::chrono::seconds kExitDeadline{2};
 // A node of a graph costs no callback, only its record.
-constexpr uint64_t kGraphNodesPerCall = 3;
+constexpr uint64_t kGraphNodeCostNs = wire::kCudaTraceCostNs / 3;
+// How long a thread waits for the others to leave their calls, and how soon it tries again.
+constexpr uint64_t kClosePatienceNs = 200'000;
+constexpr uint64_t kCloseRetryNs = 20'000'000;
+constexpr uint64_t kStopPatienceNs = 40'000'000;
 
 bool has_two_cuptis() {
   return std::ranges::count_if(loaded_libraries(),
@@ -60,14 +64,13 @@ void Tracer::start_tracing(void (*on_profiler)()) {
     tracing_ = true;
     if (const CUptiResult started = start_activity(state_); started != CUPTI_SUCCESS)
       go_blind(kTracerFailed, cupti.describe(started));
-    set_window(true);
+    open_window();
   }
 }
 
 void Tracer::watch() {
   const char* full = std::getenv(wire::kFullVariable);
-  WindowSchedule schedule(now_ns(), wire::trace_cost_ns(wire::Backend::kCuda),
-                          full != nullptr && full[0] == '1');
+  WindowSchedule schedule(now_ns(), full != nullptr && full[0] == '1');
   bool described = false;
   uint64_t next_flush_ns = 0;
   for (bool exiting = false; !exiting;) {
@@ -88,7 +91,10 @@ void Tracer::watch() {
 
     const std::scoped_lock lock(control_mutex_);
     if (exiting) stop_tracing();
-    set_window(schedule.advance(now_ns(), state_.traced_calls + (state_.graph_nodes / kGraphNodesPerCall)));
+    const uint64_t cost_ns =
+        (state_.traced_calls * wire::kCudaTraceCostNs) + (state_.graph_nodes * kGraphNodeCostNs);
+    close_due_ = !schedule.advance(now_ns(), cost_ns);
+    if (!close_due_) open_window();
     if (flush_due) {
       if (tracing_) state_.cupti.flush(0);
       next_flush_ns = now_ns() + kFlushPeriodNs;
@@ -99,30 +105,47 @@ void Tracer::watch() {
   exit_changed_.notify_all();
 }
 
-void Tracer::set_window(bool open) {
-  if (!tracing_ || open == state_.in_window) return;
+// Calls are hooked for longer than work is traced, so that all work finds the call that started it.
+void Tracer::open_window() {
+  if (!tracing_ || state_.in_window) return;
   ChannelWriter& channel = state_.channel;
-  // Calls are hooked for longer than work is traced, so that all work finds the call that started it.
-  if (open) {
-    hooks_.hook_frequent_calls(true);
-    state_.in_window = true;
-    channel.append({.kind = wire::Kind::kWindowOpen, .start_ns = now_ns(), .value = channel.last_use_ns()});
-    if (const CUptiResult result = trace_device_work(state_.cupti, true); result != CUPTI_SUCCESS) {
-      go_blind(wire::Blindness::kTracerFailed, state_.cupti.describe(result));
-    }
-  } else {
-    channel.append({.kind = wire::Kind::kWindowClose, .start_ns = now_ns()});
-    trace_device_work(state_.cupti, false);
-    state_.in_window = false;
-    hooks_.hook_frequent_calls(false);
-  }
+  hooks_.hook_launches(true);
+  state_.in_window = true;
+  channel.append({.kind = wire::Kind::kWindowOpen, .start_ns = now_ns(), .value = channel.last_use_ns()});
+  if (const CUptiResult result = trace_device_work(state_.cupti, true); result != CUPTI_SUCCESS)
+    go_blind(wire::Blindness::kTracerFailed, state_.cupti.describe(result));
+}
+
+void Tracer::close_window_if_due() {
+  thread_local uint64_t retry_ns = 0;
+  // Nothing may risk a wait for the device on a thread that captures a graph.
+  if (!close_due_.load(std::memory_order_relaxed) || state_.captures > 0 || now_ns() < retry_ns) return;
+  const std::unique_lock lock(control_mutex_, std::try_to_lock);
+  if (!lock || !tracing_ || !close_due_ || !state_.in_window) return;
+  if (!state_.gate.between_calls(kClosePatienceNs, [this] { close_window(); }))
+    retry_ns = now_ns() + kCloseRetryNs;
+}
+
+void Tracer::close_window() {
+  state_.channel.append({.kind = wire::Kind::kWindowClose, .start_ns = now_ns()});
+  trace_device_work(state_.cupti, false);
+  state_.in_window = false;
+  // A thread that waits at the gate is already inside its call as CUPTI sees it. Where that can happen,
+  // launches stay hooked, which costs little.
+  if (state_.gate.crowded()) return;
+  hooks_.hook_launches(false);
+  if (state_.gate.crowded()) hooks_.hook_launches(true);
 }
 
 void Tracer::stop_tracing() {
   if (!tracing_) return;
   tracing_ = false;
-  stop_activity(state_.cupti);
-  hooks_.unsubscribe();
+  const auto stop = [this] {
+    trace_device_work(state_.cupti, false);
+    hooks_.unsubscribe();
+  };
+  if (!state_.gate.between_calls(kStopPatienceNs, stop)) stop();
+  finish_activity(state_.cupti);
 }
 
 void Tracer::go_blind(wire::Blindness reason, const std::string& detail) {

@@ -59,8 +59,7 @@ void Agent::start_timer() {
 void Agent::run_timer() {
   const SeenMark own_calls(true);
   const char* full = std::getenv(wire::kFullVariable);
-  WindowSchedule schedule(now_ns(), wire::trace_cost_ns(wire::Backend::kOpenCl),
-                          full != nullptr && std::string_view(full) == "1");
+  WindowSchedule schedule(now_ns(), full != nullptr && std::string_view(full) == "1");
   for (bool last = false; !last;) {
     {
       const uint64_t now = now_ns();
@@ -69,7 +68,7 @@ void Agent::run_timer() {
       last = timer_changed_.wait_for(lock, pause, [this] { return timer_ == Timer::kStopping; });
     }
     const uint64_t now = now_ns();
-    if (!last) set_tracing(schedule.advance(now, calls_), now);
+    if (!last) set_tracing(schedule.advance(now, cost_ns_), now);
     guarded([this] { device_times.collect(); });
   }
   const std::scoped_lock lock(timer_mutex_);
@@ -101,6 +100,13 @@ wire::Record Agent::host_call(wire::Kind kind, uint64_t start_ns) {
           .start_ns = start_ns,
           .end_ns = end_ns,
           .site = capture_site(channel)};
+}
+
+void Agent::note_untraced_wait(uint64_t start_ns) {
+  const uint64_t end_ns = now_ns();
+  channel.note_use(end_ns);
+  if (end_ns - start_ns >= wire::kLongWaitNs)
+    guarded([&] { channel.append(host_call(wire::Kind::kWaitCall, start_ns)); });
 }
 
 void Agent::note_failure(std::string_view call, cl_int status) {

@@ -27,8 +27,13 @@ class Agent {
   void start_timer();
 
   [[nodiscard]] bool tracing() const { return tracing_.load(std::memory_order_relaxed); }
-  // Counts a traced call, and gives it its correlation.
-  uint32_t count_call() { return static_cast<uint32_t>(calls_.fetch_add(1, std::memory_order_relaxed)) + 1; }
+  // Charges a traced call to the windows' budget, and gives it its correlation.
+  uint32_t count_call(uint32_t cost_ns) {
+    cost_ns_.fetch_add(cost_ns, std::memory_order_relaxed);
+    return calls_.fetch_add(1, std::memory_order_relaxed) + 1;
+  }
+  // For a wait that was not traced. It is recorded if it was long.
+  void note_untraced_wait(uint64_t start_ns);
 
   // A record of a call that the calling thread began at `start_ns`, and that ends now.
   wire::Record host_call(wire::Kind kind, uint64_t start_ns);
@@ -50,7 +55,8 @@ class Agent {
   static inline constinit std::atomic<Agent*> instance = nullptr;
 
   std::atomic<bool> tracing_ = false;
-  std::atomic<uint64_t> calls_ = 0;
+  std::atomic<uint32_t> calls_ = 0;
+  std::atomic<uint64_t> cost_ns_ = 0;
 
   enum class Timer : uint8_t { kNotStarted, kRunning, kStopping, kStopped };
   std::mutex timer_mutex_;

@@ -15,13 +15,13 @@ constexpr cl_uint kIntel = 0x8086;
 // many.
 constexpr cl_uint kIntelUnitsPerGroup = 16;
 
+}  // namespace
+
 wire::DeviceType type_of(const Api& api, cl_device_id device) {
   const auto type = query<cl_device_type>(api.clGetDeviceInfo, device, CL_DEVICE_TYPE);
   if ((type & CL_DEVICE_TYPE_GPU) != 0) return wire::DeviceType::kGpu;
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? wire::DeviceType::kCpu : wire::DeviceType::kOther;
 }
-
-}  // namespace
 
 uint32_t Devices::index_of(const Api& next, cl_device_id device) {
   std::unique_lock lock(mutex_);

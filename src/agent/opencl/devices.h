@@ -9,6 +9,8 @@
 
 namespace gpuwhy::agent::opencl {
 
+wire::DeviceType type_of(const Api& api, cl_device_id device);
+
 // Numbers the devices that the program makes queues on, and describes each to the recorder once.
 class Devices {
  public:

@@ -1,6 +1,7 @@
 #include "agent/opencl/enqueue.h"
 
 #include "agent/opencl/lifetime.h"
+#include "wire/trace_cost.h"
 
 namespace gpuwhy::agent::opencl {
 namespace {
@@ -13,6 +14,7 @@ Queue adopt_queue(Agent& agent, const Api& next, cl_command_queue handle) {
   const auto flags = query<cl_command_queue_properties>(ask, handle, CL_QUEUE_PROPERTIES);
   const Queue queue{.device = agent.devices.index_of(next, device),
                     .context = agent.objects.serial_of(query<cl_context>(ask, handle, CL_QUEUE_CONTEXT)),
+                    .on_cpu = type_of(next, device) == wire::DeviceType::kCpu,
                     .timed = (flags & CL_QUEUE_PROFILING_ENABLE) != 0,
                     .in_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0};
   remember_queue(handle, queue, std::nullopt);
@@ -53,7 +55,9 @@ std::optional<Queue> timed_queue(Agent& agent, const Enqueue& enqueue) {
 void note_traced(Agent& agent, const Enqueue& enqueue, const Queue& queue, Traced& traced, cl_event event) {
   wire::Record& call = traced.call;
   wire::Record& work = traced.work;
-  call.correlation = work.correlation = agent.count_call();
+  call.trace_cost_ns = queue.on_cpu ? wire::kOpenClCpuTraceCostNs : wire::kOpenClGpuTraceCostNs;
+  call.correlation = work.correlation = agent.count_call(call.trace_cost_ns);
+  if (queue.on_cpu) work.flags |= wire::kOnCpu;
   if (enqueue.blocking) call.flags |= wire::kBlocking;
   work.start_ns = call.start_ns;
   work.end_ns = call.end_ns;

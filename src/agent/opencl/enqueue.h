@@ -42,7 +42,7 @@ cl_int enqueue(const Enqueue& request, const Submit& submit, const Describe& des
 
   cl_event own_event = nullptr;
   cl_event* event = queue && request.event == nullptr ? &own_event : request.event;
-  const uint64_t start_ns = queue ? now_ns() : 0;
+  const uint64_t start_ns = queue || request.blocking ? now_ns() : 0;
   const cl_int status = submit(event);
   if (status != CL_SUCCESS) return checked(request.call, status);
 
@@ -52,8 +52,9 @@ cl_int enqueue(const Enqueue& request, const Submit& submit, const Describe& des
       describe(*agent, traced);
       note_traced(*agent, request, *queue, traced, *event);
     });
+  } else if (request.blocking) {
+    agent->note_untraced_wait(start_ns);
   }
-  if (request.blocking) agent->channel.note_use(now_ns());
   if (request.event != nullptr) note_event(*agent, *request.event);
   return status;
 }

@@ -1,6 +1,7 @@
 // Waits, and the events that the program holds.
 #include "agent/opencl/enqueue.h"
 #include "agent/opencl/lifetime.h"
+#include "wire/trace_cost.h"
 
 namespace gpuwhy::agent::opencl {
 namespace {
@@ -10,16 +11,21 @@ cl_int wait(std::string_view call, cl_command_queue queue, std::span<const cl_ev
             const Wait& block) {
   Agent* agent = Agent::current();
   if (agent == nullptr) return block();
-  const uint64_t start_ns = agent->tracing() ? now_ns() : 0;
+  const bool traced = agent->tracing();
+  const uint64_t start_ns = now_ns();
   const cl_int status = block();
-  agent->channel.note_use(now_ns());
-  if (status == CL_SUCCESS && events.size() > 1) {
+  if (status != CL_SUCCESS) return checked(call, status);
+  if (events.size() > 1) {
     for (cl_event event : events) agent->objects.note_kept_for_use(event);
   }
-  if (status != CL_SUCCESS || start_ns == 0) return checked(call, status);
+  if (!traced) {
+    agent->note_untraced_wait(start_ns);
+    return status;
+  }
+  agent->channel.note_use(now_ns());
   guarded([&] {
     agent->channel.append(agent->host_call(wire::Kind::kWaitCall, start_ns));
-    agent->count_call();
+    agent->count_call(wire::kOpenClCpuTraceCostNs);
     agent->contents.note_wait(queue, events);
   });
   return status;

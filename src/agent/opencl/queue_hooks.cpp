@@ -31,6 +31,7 @@ cl_command_queue create_queue(const Api& next, std::string_view call, NewQueue w
     note_created(agent, handle, {.kind = wire::Object::kQueue}, start_ns);
     const Queue queue{.device = agent.devices.index_of(next, wanted.device),
                       .context = agent.objects.serial_of(wanted.context),
+                      .on_cpu = type_of(next, wanted.device) == wire::DeviceType::kCpu,
                       .timed = ours || (wanted.flags & kProfiling) != 0,
                       .in_order = (wanted.flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
                       .profiling_is_ours = ours};
@@ -88,11 +89,26 @@ cl_int release_queue(const Api& next, cl_command_queue handle) {
   return release<&Api::clReleaseCommandQueue>(next, handle);
 }
 
+// Drivers differ in what they answer for an empty list, so a queue is made from one, only to be asked.
+cl_int answer_for_empty_list(const Api& next, cl_command_queue handle, size_t room, void* value,
+                             size_t* size_out) {
+  constexpr cl_queue_properties kEmpty = 0;
+  cl_int status = CL_SUCCESS;
+  cl_command_queue twin = next.clCreateCommandQueueWithProperties(
+      query<cl_context>(next.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT),
+      query<cl_device_id>(next.clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE), &kEmpty, &status);
+  if (twin == nullptr) return status;
+  status = next.clGetCommandQueueInfo(twin, CL_QUEUE_PROPERTIES_ARRAY, room, value, size_out);
+  next.clReleaseCommandQueue(twin);
+  return status;
+}
+
 cl_int get_queue_info(const Api& next, cl_command_queue handle, cl_uint name, size_t room, void* value,
                       size_t* size_out) {
   if (name == CL_QUEUE_PROPERTIES_ARRAY) {
     std::optional<QueueProperties> asked;
     guarded([&] { asked = properties_asked_of(handle); });
+    if (asked && asked->size() == 1) return answer_for_empty_list(next, handle, room, value, size_out);
     // A driver from before OpenCL 3.0 refuses the query, and still must.
     if (size_t size = 0; asked && next.clGetCommandQueueInfo(handle, name, 0, nullptr, &size) == CL_SUCCESS) {
       return answer(asked->data(), asked->size() * sizeof(cl_queue_properties), room, value, size_out);

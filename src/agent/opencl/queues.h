@@ -15,6 +15,7 @@ namespace gpuwhy::agent::opencl {
 struct Queue {
   uint32_t device = 0;
   uint32_t context = 0;  // its serial
+  bool on_cpu = false;
   bool timed = false;
   bool in_order = true;
   bool profiling_is_ours = false;

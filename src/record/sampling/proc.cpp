@@ -27,12 +27,16 @@ enum Field : uint8_t {
 };
 
 // os::read_file would take two more system calls, and this is most of what a sample costs.
-std::optional<TaskStat> read_stat(const std::string& path) {
+std::string read_line(const std::string& path) {
   const os::Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return std::nullopt;
+  if (!file) return {};
   std::array<char, 1024> text{};
   const ssize_t size = read(file.get(), text.data(), text.size());
-  return size > 0 ? parse_stat({text.data(), static_cast<size_t>(size)}) : std::nullopt;
+  return {text.data(), size > 0 ? static_cast<size_t>(size) : 0};
+}
+
+std::string thread_path(int pid, int tid, const char* name) {
+  return proc_path(pid, "task/" + std::to_string(tid) + "/" + name);
 }
 
 }  // namespace
@@ -61,10 +65,18 @@ std::optional<TaskStat> parse_stat(std::string_view text) {
                   .stack_address = fields[kStackAddress]};
 }
 
-std::optional<TaskStat> process_stat(int pid) { return read_stat(proc_path(pid, "stat")); }
+std::optional<TaskStat> process_stat(int pid) { return parse_stat(read_line(proc_path(pid, "stat"))); }
 
 std::optional<TaskStat> thread_stat(int pid, int tid) {
-  return read_stat(proc_path(pid, "task/" + std::to_string(tid) + "/stat"));
+  return parse_stat(read_line(thread_path(pid, tid, "stat")));
+}
+
+uint64_t preempted_ns(int pid, int tid) {
+  const std::string line = read_line(thread_path(pid, tid, "schedstat"));
+  const std::string_view second = std::string_view(line).substr(line.find(' ') + 1);
+  uint64_t duration_ns = 0;
+  std::from_chars(second.begin(), second.end(), duration_ns);
+  return duration_ns;
 }
 
 std::string proc_path(int pid, std::string_view name) {

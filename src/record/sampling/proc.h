@@ -28,6 +28,9 @@ std::optional<TaskStat> parse_stat(std::string_view text);
 std::optional<TaskStat> process_stat(int pid);
 std::optional<TaskStat> thread_stat(int pid, int tid);
 
+// How long the thread has been ready to run without a core, in all. Zero where the kernel does not count it.
+uint64_t preempted_ns(int pid, int tid);
+
 std::string proc_path(int pid, std::string_view name);
 // Where "exe" or "cwd" leads. Empty when it can't be read.
 std::string proc_link(int pid, std::string_view name);

@@ -60,7 +60,8 @@ std::optional<HostSample> SampledProcess::sample() {
                           .activity = activity_of(stack, driver != 0),
                           .place = context_->places.id(stack.site),
                           .time_ns = now_ns,
-                          .span_ns = std::min(now_ns - std::exchange(sampled_ns_, now_ns), kLongestSpanNs)};
+                          .span_ns = std::min(now_ns - std::exchange(sampled_ns_, now_ns), kLongestSpanNs),
+                          .preempted_ns = launches_ ? newly_preempted_ns() : 0};
 
   const bool others = others_computed(*stat, sample.span_ns);
   if (sample.activity == HostActivity::kComputing) account_.add_computing(sample.place, sample.span_ns);
@@ -81,6 +82,19 @@ int SampledProcess::running_driver(const TaskStat& stat) {
     tid = thread ? std::next(tid) : watched_.erase(tid);
   }
   return 0;
+}
+
+uint64_t SampledProcess::newly_preempted_ns() {
+  const std::map<int, uint64_t> before = std::exchange(preempted_ns_, {});
+  uint64_t sum_ns = 0;
+  const auto look_at = [&](int tid) {
+    const uint64_t total_ns = preempted_ns_[tid] = preempted_ns(pid_, tid);
+    if (const auto last = before.find(tid); last != before.end())
+      sum_ns += total_ns - std::min(total_ns, last->second);
+  };
+  look_at(pid_);
+  std::ranges::for_each(watched_, look_at);
+  return sum_ns;
 }
 
 PythonStack SampledProcess::stack_of(int tid) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -32,6 +33,7 @@ class SampledProcess {
 
  private:
   int running_driver(const TaskStat& stat);
+  uint64_t newly_preempted_ns();
   PythonStack stack_of(int tid);
   bool others_computed(const TaskStat& stat, uint64_t span_ns);
   void account_for_others(const HostSample& sample);
@@ -47,6 +49,7 @@ class SampledProcess {
   bool idle_ = false;
   bool launches_ = false;
   std::vector<int> watched_;
+  std::map<int, uint64_t> preempted_ns_;  // by thread, as last read
   LoadedCode code_;
   TimeAccount account_;
 };

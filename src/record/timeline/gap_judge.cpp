@@ -10,6 +10,8 @@ namespace {
 constexpr uint64_t kLongGapNs = 200'000;
 // Work that starts within this of its call's return found the queue empty.
 constexpr uint64_t kPromptStartNs = 50'000;
+// A wait this long is no part of a steady loop, for which the window could stand.
+constexpr uint64_t kOneOffWaitNs = 100'000'000;
 
 uint64_t minus(uint64_t from, uint64_t amount) { return from - std::min(from, amount); }
 
@@ -31,9 +33,11 @@ void GapJudge::operator()(const Work& raw_work) {
     result_.first_work_ns = work.start_ns;
     result_.early_compile_s = std::exchange(result_.late_compile_s, 0);
     observed_from_ns_ = work.start_ns;
+    preempted_since_work_s_ = 0;
   }
+  result_.preempted_s += std::exchange(preempted_since_work_s_, 0);
   result_.compile_s += std::exchange(result_.late_compile_s, 0);
-  if (opened_at_ns_ != 0 && work.call_start_ns >= opened_at_ns_) skip_untraced_work(work);
+  if (opened_at_ns_ != 0 && work.call_end_ns >= opened_at_ns_) skip_untraced_work(work);
 
   waits_.before(work, idle_from_ns(), window_);
   if (work.start_ns > idle_from_ns()) judge_gap(work, is_first);
@@ -46,21 +50,35 @@ void GapJudge::operator()(const Work& raw_work) {
 // When a window opens, the device may still be working through earlier calls, which only looks like a gap.
 void GapJudge::skip_untraced_work(const Work& work) {
   opened_at_ns_ = 0;
+  if (blocked_until_ns_ > idle_from_ns() + kOneOffWaitNs) count_untraced_work(work.start_ns);
   const uint64_t from_ns = idle_from_ns();
   if (work.start_ns <= from_ns) return;
   const bool was_queued = work.start_ns > work.call_end_ns + kPromptStartNs;
-  const uint64_t until_ns =
-      was_queued ? work.start_ns : std::min(work.start_ns, std::max(from_ns + backlog_ns_, waited_until_ns_));
+  const uint64_t until_ns = was_queued
+                                ? work.start_ns
+                                : std::min(work.start_ns, std::max(from_ns + backlog_ns_, blocked_until_ns_));
   estimate_.extend_pause(until_ns - from_ns);
   observed_from_ns_ = until_ns;
+}
+
+// No kernel was traced, but the host was blocked waiting for some.
+void GapJudge::count_untraced_work(uint64_t until_ns) {
+  until_ns = std::min(until_ns, blocked_until_ns_);
+  if (until_ns <= idle_from_ns()) return;
+  const double seconds = to_seconds(until_ns - idle_from_ns());
+  window_.kernel_s += seconds;
+  window_.busy_s += seconds;
+  window_.observed_s += seconds;
+  observed_from_ns_ = untraced_until_ns_ = until_ns;
 }
 
 void GapJudge::judge_gap(const Work& work, bool is_first) {
   const bool in_graph = work.has(wire::kGraph) && work.call_start_ns < idle_from_ns();
   uint64_t gap_ns = work.start_ns - idle_from_ns();
   const bool starved = work.start_ns <= work.call_end_ns + kPromptStartNs;
-  if (starved && !in_graph) gap_ns = minus(gap_ns, trace_cost_ns_);
+  if (starved && !in_graph) gap_ns = minus(gap_ns, work.trace_cost_ns);
   window_.observed_s += to_seconds(gap_ns);
+  if (is_first) result_.warm_up_s += to_seconds(gap_ns);
   if (in_graph || is_first) return;
 
   gap_ns = minus(gap_ns, minus(idle_.in_calls_ns, minus(calls_until_ns_, work.start_ns)));
@@ -68,9 +86,11 @@ void GapJudge::judge_gap(const Work& work, bool is_first) {
   // Work that was queued in time was held up on the device: by another process, or by a dependency.
   if (is_long) gap_ns = minus(gap_ns, starved ? 0 : work.start_ns - work.call_end_ns);
   gap_ns = waits_.charge(gap_ns, is_long, window_);
+  // On a CPU, starting a command takes the device's own time, however full the queue is.
+  const bool launch_bound = starved || work.has(wire::kOnCpu);
   if (is_long) {
     charge_host(work.site, gap_ns);
-  } else if (!starved || waits_.waits_rule() || work.has(wire::kGraph)) {
+  } else if (!launch_bound || waits_.waits_rule() || work.has(wire::kGraph)) {
     return;
   } else if (work.is_transfer()) {
     window_.copies[copy_key(work)].idle_s += to_seconds(gap_ns);
@@ -89,7 +109,11 @@ void GapJudge::charge_host(wire::StringId site, uint64_t gap_ns) {
 
 void GapJudge::operator()(const HostCall& call) {
   if (call.type == HostCall::Type::kWait) {
-    waits_.add_wait(call, window_);
+    if (closed_at_ns_ == 0) waits_.add_wait(call, window_);
+    // The line is known to wait, even where the wait fell outside the windows.
+    window_.waits.try_emplace(call.site);
+    if (call.end_ns - call.start_ns >= kLongGapNs)
+      blocked_until_ns_ = std::max(blocked_until_ns_, call.end_ns);
     waited_until_ns_ = std::max(waited_until_ns_, call.end_ns);
     return;
   }
@@ -101,6 +125,8 @@ void GapJudge::operator()(const HostCall& call) {
 }
 
 void GapJudge::operator()(const HostSample& sample) {
+  preempted_since_work_s_ += to_seconds(sample.preempted_ns);
+  if (sample.activity == HostActivity::kSleeping) waits_.note_sleep(sample, window_);
   if (sample.time_ns < std::max(work_.busy_until_ns(), calls_until_ns_)) return;
   const double seconds = to_seconds(sample.span_ns);
   if (sample.activity == HostActivity::kCompiling) result_.late_compile_s += seconds;
@@ -124,6 +150,7 @@ void GapJudge::operator()(const WindowEdge& edge) {
 
 void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
   if (result_.first_work_ns == 0) return;
+  if (opened_at_ns_ != 0) count_untraced_work(closed_at_ns_);
   const uint64_t tail_ns = minus(closed_at_ns_, idle_from_ns());
   window_.observed_s += to_seconds(tail_ns);
   // Only later work shows that this was a gap, and not the end of the device's part in the program.
@@ -136,15 +163,16 @@ void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
 }
 
 GapJudge::Result GapJudge::finish(uint64_t last_use_ns) {
+  if (closed_at_ns_ != 0) result_.preempted_s += preempted_since_work_s_;
   if (closed_at_ns_ == 0) {
-    closed_at_ns_ = work_.busy_until_ns();
+    closed_at_ns_ = std::max(work_.busy_until_ns(), opened_at_ns_ == 0 ? 0 : blocked_until_ns_);
     last_use_ns = 0;
   }
   end_window(last_use_ns, last_use_ns);
   WindowEstimate::Result estimate = estimate_.result();
   result_.whole = std::move(estimate.whole);
   result_.paused_s = estimate.paused_s;
-  result_.last_work_ns = std::max(work_.busy_until_ns(), estimate.last_work_ns);
+  result_.last_work_ns = std::max({work_.busy_until_ns(), untraced_until_ns_, estimate.last_work_ns});
   return std::move(result_);
 }
 

@@ -15,8 +15,6 @@ namespace gpuwhy::record {
 // our own tracing, compiling and set-up calls, a wait, and then launches if it is short or the host if long.
 class GapJudge {
  public:
-  explicit GapJudge(uint64_t trace_cost_ns) : trace_cost_ns_(trace_cost_ns) {}
-
   void operator()(const Work& work);
   void operator()(const HostCall& call);
   void operator()(const WindowEdge& edge);
@@ -27,6 +25,8 @@ class GapJudge {
     uint64_t first_work_ns = 0;
     uint64_t last_work_ns = 0;
     double paused_s = 0;
+    double warm_up_s = 0;
+    double preempted_s = 0;
     double early_compile_s = 0;
     double compile_s = 0;
     double late_compile_s = 0;
@@ -44,11 +44,11 @@ class GapJudge {
 
   [[nodiscard]] uint64_t idle_from_ns() const { return std::max(work_.busy_until_ns(), observed_from_ns_); }
   void skip_untraced_work(const Work& work);
+  void count_untraced_work(uint64_t until_ns);
   void judge_gap(const Work& work, bool is_first);
   void charge_host(wire::StringId site, uint64_t gap_ns);
   void end_window(uint64_t next_start_ns, uint64_t last_use_ns);
 
-  uint64_t trace_cost_ns_;
   Result result_;
   WorkTally work_;
   WaitLedger waits_;
@@ -57,6 +57,9 @@ class GapJudge {
   Idle idle_;
   uint64_t calls_until_ns_ = 0;
   uint64_t waited_until_ns_ = 0;
+  uint64_t blocked_until_ns_ = 0;  // by a wait long enough to show that the device was busy
+  uint64_t untraced_until_ns_ = 0;
+  double preempted_since_work_s_ = 0;
   wire::StringId last_site_ = 0;
 
   uint64_t observed_from_ns_ = 0;

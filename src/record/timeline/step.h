@@ -24,8 +24,10 @@ struct Work {
   wire::StringId name = 0;
   uint32_t thread = 0;
   uint32_t device = 0;
+  uint32_t trace_cost_ns = 0;
   uint16_t flags = 0;
   bool is_copy = false;
+  bool from_helper_thread = false;  // one with none of the user's code on it
   wire::Direction direction = wire::Direction::kOnDevice;
 
   [[nodiscard]] bool has(wire::Flag flag) const { return (flags & flag) != 0; }
@@ -43,7 +45,7 @@ struct HostCall {
   wire::StringId site = 0;
   uint32_t thread = 0;
   Type type = Type::kWait;
-  bool from_helper_thread = false;  // one with none of the user's code on it
+  bool from_helper_thread = false;
 };
 
 struct WindowEdge {

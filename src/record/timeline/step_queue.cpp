@@ -47,8 +47,10 @@ void StepQueue::add(const wire::Record& record) {
       break;
     case kWindowOpen:
     case kWindowClose:
-      steps_.emplace_back(WindowEdge{
-          .start_ns = record.start_ns, .last_use_ns = record.value, .opens = record.kind == kWindowOpen});
+      edges_.push_back({.edge = {.start_ns = record.start_ns,
+                                 .last_use_ns = record.value,
+                                 .opens = record.kind == kWindowOpen},
+                        .due_ns = record.start_ns});
       break;
     default:
       break;
@@ -72,7 +74,9 @@ void StepQueue::add_call(const wire::Record& record) {
                                 .destination = record.value,
                                 .site = site_of(record),
                                 .thread = record.thread,
-                                .flags = record.flags};
+                                .trace_cost_ns = record.trace_cost_ns,
+                                .flags = record.flags,
+                                .from_helper_thread = record.site == 0};
 }
 
 void StepQueue::add_host_call(const wire::Record& record, HostCall::Type type) {
@@ -113,11 +117,27 @@ void StepQueue::add_work(const wire::Record& record) {
     work.call_end_ns = call->end_ns;
     work.site = call->site;
     work.thread = call->thread;
+    work.trace_cost_ns = call->trace_cost_ns;
     work.flags |= call->flags;
+    work.from_helper_thread = call->from_helper_thread;
     work.device_address = work.direction == wire::Direction::kDownload ? call->source : call->destination;
   }
   newest_work_ns_ = std::max(newest_work_ns_, work.start_ns);
+  hold_next_window_for(work);
   steps_.emplace_back(work);
+}
+
+void StepQueue::hold_next_window_for(const Work& work) {
+  const auto later = std::ranges::upper_bound(edges_, work.call_end_ns, {},
+                                              [](const HeldEdge& held) { return held.edge.start_ns; });
+  const auto opening =
+      std::find_if(later, edges_.end(), [](const HeldEdge& held) { return held.edge.opens; });
+  if (opening != edges_.end()) opening->due_ns = std::max(opening->due_ns, work.start_ns + 1);
+}
+
+size_t StepQueue::pass_edges(size_t first, uint64_t time_ns, const Sink& sink) const {
+  for (; first < edges_.size() && edges_[first].due_ns <= time_ns; ++first) sink(edges_[first].edge);
+  return first;
 }
 
 void StepQueue::release_some(const Sink& sink) {
@@ -129,7 +149,12 @@ void StepQueue::release_some(const Sink& sink) {
       std::ranges::lower_bound(steps_, newest_work_ns_ - std::min(newest_work_ns_, kHoldBackNs), {}, time_of);
   const auto end =
       std::max(young, steps_.end() - static_cast<std::ptrdiff_t>(std::min(kMostKept, steps_.size())));
-  std::for_each(steps_.begin(), end, sink);
+  size_t passed = 0;
+  for (auto step = steps_.begin(); step != end; ++step) {
+    passed = pass_edges(passed, time_of(*step), sink);
+    sink(*step);
+  }
+  edges_.erase(edges_.begin(), edges_.begin() + static_cast<std::ptrdiff_t>(passed));
   steps_.erase(steps_.begin(), end);
   sorted_ = steps_.size();
 }
@@ -139,7 +164,12 @@ void StepQueue::peek_all(const Sink& sink) const {
   in_order.reserve(steps_.size());
   for (const Step& step : steps_) in_order.emplace_back(time_of(step), &step);
   std::ranges::sort(in_order);
-  for (const auto& [time_ns, step] : in_order) sink(*step);
+  size_t passed = 0;
+  for (const auto& [time_ns, step] : in_order) {
+    passed = pass_edges(passed, time_ns, sink);
+    sink(*step);
+  }
+  std::ignore = pass_edges(passed, UINT64_MAX, sink);
 }
 
 }  // namespace gpuwhy::record

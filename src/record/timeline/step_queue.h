@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <unordered_map>
 #include <vector>
@@ -30,12 +31,22 @@ class StepQueue {
     uint64_t destination;
     wire::StringId site;
     uint32_t thread;
+    uint32_t trace_cost_ns;
     uint16_t flags;
+    bool from_helper_thread;
+  };
+  // The device may be far behind the host. For it, a window opens only after the work of earlier ones.
+  struct HeldEdge {
+    WindowEdge edge;
+    uint64_t due_ns;
   };
 
   void add_call(const wire::Record& record);
   void add_host_call(const wire::Record& record, HostCall::Type type);
   void add_work(const wire::Record& record);
+  void hold_next_window_for(const Work& work);
+  // Hands over the edges from the `first` on that are due by then, and returns where it stopped.
+  [[nodiscard]] size_t pass_edges(size_t first, uint64_t time_ns, const Sink& sink) const;
   [[nodiscard]] const Call* find_call(uint32_t correlation) const;
   wire::StringId site_of(const wire::Record& record);
 
@@ -43,6 +54,7 @@ class StepQueue {
   // forgotten by age: the older map is dropped when the newer fills.
   std::unordered_map<uint32_t, Call> calls_;
   std::unordered_map<uint32_t, Call> older_calls_;
+  std::deque<HeldEdge> edges_;
   std::vector<Step> steps_;
   size_t sorted_ = 0;  // how many of the steps are already in order
   uint64_t newest_work_ns_ = 0;

@@ -50,8 +50,10 @@ void Tally::add(const Tally& other, double weight) {
     add_fields(sum, more, weight, &T::count, &T::seconds, &T::block_seconds, &T::thread_seconds, &T::alone_s);
   }
   for (const auto& [site, more] : other.waits) {
-    add_totals(waits[site].totals, more.totals, weight);
-    waits[site].recoverable_if_awake_s += more.recoverable_if_awake_s * weight;
+    WaitSums& sum = waits[site];
+    add_totals(sum.totals, more.totals, weight);
+    add_fields(sum, more, weight, &WaitSums::recoverable_if_awake_s, &WaitSums::call_share_s);
+    for (const auto& [place, seconds] : more.asleep_s) sum.asleep_s[place] += seconds;
   }
   for (const auto& [site, more] : other.launches) add_totals(launches[site], more, weight);
   for (const auto& [key, more] : other.copies) add_totals(copies[key], more, weight);

@@ -28,6 +28,10 @@ struct WaitSums {
   WaitTotals totals;
   // More to recover, from long gaps: but only if the host computed in them, rather than slept.
   double recoverable_if_awake_s = 0;
+  // What the waits' own calls cost a loop whose launches can't keep up anyway.
+  double call_share_s = 0;
+  // Where the program slept while a helper thread fetched a result for it.
+  std::map<PlaceId, double> asleep_s;
 };
 
 struct CopyKey {

@@ -15,8 +15,6 @@ using Places = std::function<Location(PlaceId)>;
 // Folds one channel's records, and the samples of its process, into a Timeline of bounded size.
 class TimelineFolder {
  public:
-  explicit TimelineFolder(uint64_t trace_cost_ns) : judge_(trace_cost_ns) {}
-
   void add(const wire::Record& record);
   void add(const HostSample& sample);
 

@@ -90,8 +90,9 @@ double awake_share(const Tally& tally) {
 
 // Shares each line's recurring gaps out as the samples in them fell. The longest gap is left out: it is
 // often a one-off, such as the loading of a data set.
-void add_host_rows(const Tally& tally, const Names& names, const std::function<Location(PlaceId)>& places,
-                   Timeline& timeline) {
+// Time that the thread spent waiting for a core only looks like computing.
+void add_host_rows(const Tally& tally, double preempted_s, const Names& names,
+                   const std::function<Location(PlaceId)>& places, Timeline& timeline) {
   RowsByLine<GapTotals> gaps;
   std::map<PlaceId, double> computing_s;
   for (const auto& [site, sums] : tally.gaps) {
@@ -102,15 +103,20 @@ void add_host_rows(const Tally& tally, const Names& names, const std::function<L
     timeline.gap_sleep_s += sums.samples.sleeping_s * scale;
     for (const auto& [place, seconds] : sums.samples.computing_s) computing_s[place] += seconds * scale;
   }
+  double ready_s = 0;
+  for (const auto& [place, seconds] : computing_s) ready_s += seconds;
+  timeline.gap_preempted_s = std::min(preempted_s, ready_s);
   RowsByLine<HostWork> work;
-  for (const auto& [place, seconds] : computing_s) work.add(place, {.seconds = seconds});
+  for (const auto& [place, seconds] : computing_s) {
+    if (ready_s > preempted_s) work.add(place, {.seconds = seconds * (1 - (preempted_s / ready_s))});
+  }
   timeline.gaps = gaps.merged([&](wire::StringId site) { return names.location(site); }, &GapTotals::seconds);
   timeline.host_work = work.merged(places, &HostWork::seconds);
 }
 
 }  // namespace
 
-Timeline timeline_rows(const Tally& tally, const Names& names,
+Timeline timeline_rows(const Tally& tally, double preempted_s, const Names& names,
                        const std::function<Location(PlaceId)>& places) {
   const auto locate = [&](wire::StringId site) { return names.location(site); };
   Timeline timeline{.kernels = kernel_rows(tally, names)};
@@ -119,11 +125,17 @@ Timeline timeline_rows(const Tally& tally, const Names& names,
   const double awake = awake_share(tally);
   for (const auto& [site, sums] : tally.waits) {
     WaitTotals row = sums.totals;
-    row.recoverable_s += sums.recoverable_if_awake_s * awake;
+    row.recoverable_s = std::max(row.recoverable_s, sums.call_share_s) + sums.recoverable_if_awake_s * awake;
     waits.add(site, row);
   }
-  timeline.waits =
-      waits.merged(locate, [](const WaitTotals& row) { return std::pair(row.recoverable_s, row.blocked_s); });
+  const auto locate_wait = [&](wire::StringId site) {
+    const auto& asleep_s = tally.waits.at(site).asleep_s;
+    if (asleep_s.empty()) return locate(site);
+    return places(
+        std::ranges::max_element(asleep_s, {}, [](const auto& place) { return place.second; })->first);
+  };
+  timeline.waits = waits.merged(
+      locate_wait, [](const WaitTotals& row) { return std::pair(row.recoverable_s, row.blocked_s); });
 
   RowsByLine<LaunchTotals> launches;
   for (const auto& [site, row] : tally.launches) launches.add(site, row);
@@ -139,7 +151,7 @@ Timeline timeline_rows(const Tally& tally, const Names& names,
   }
   timeline.copies = copies.merged(locate, [](const CopyTotals& row) { return row.idle_s + row.seconds; });
 
-  add_host_rows(tally, names, places, timeline);
+  add_host_rows(tally, preempted_s, names, places, timeline);
   return timeline;
 }
 

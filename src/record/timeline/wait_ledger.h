@@ -3,6 +3,9 @@
 // Had the host not waited, it could have run ahead for as long as it was blocked, and no longer. So a wait
 // is charged the idle time that follows it, up to the time that it blocked: a wait on a long kernel costs
 // little if the device restarts at once, and so does one on a device that had long been idle.
+//
+// JAX never waits in the driver: a helper thread fetches the result once it is ready, while the program's own
+// thread sleeps. Such a fetch counts as a wait, and samples of the sleeping thread give its line.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +25,7 @@ class WaitLedger {
   // Returns the part of a gap that the last wait is not to blame for.
   uint64_t charge(uint64_t gap_ns, bool is_long, Tally& tally);
   void after(const Work& work, Tally& tally);
+  void note_sleep(const HostSample& sample, Tally& tally) const;
 
   // Whether waits come so often that they, and not the cost of launches, keep the queue empty.
   [[nodiscard]] bool waits_rule() const;
@@ -41,6 +45,7 @@ class WaitLedger {
     bool has_large_transfer = false;
   };
 
+  [[nodiscard]] bool is_fetch(const Work& work, uint64_t busy_until_ns) const;
   void push(const Wait& wait, uint64_t bytes_read, Tally& tally);
 
   std::deque<Wait> pending_;
@@ -50,6 +55,9 @@ class WaitLedger {
   bool blamable_ = false;
   wire::StringId site_ = 0;
   uint64_t budget_ns_ = 0;
+  bool fetched_ = false;       // the last wait was a fetch
+  uint64_t hand_over_ns_ = 0;  // more budget, for passing a fetch from thread to thread
+  Work last_kernel_;
   // A read-back is often a copy and then a wait, which count as one.
   wire::StringId counted_site_ = 0;
   bool counted_ = false;

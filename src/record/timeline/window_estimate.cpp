@@ -13,6 +13,11 @@ void add_standing_for(Tally& whole, const Tally& window, double unobserved_s) {
 
 void WindowEstimate::add_window(Tally window, uint64_t end_ns, uint64_t next_start_ns, uint64_t last_use_ns) {
   next_start_ns = std::max(next_start_ns, end_ns);
+  // The device spent all of this window on earlier work, so the next one stands for its pause too.
+  if (window.observed_s <= 0) {
+    extend_pause(next_start_ns - end_ns);
+    return;
+  }
   const double half_pause_s = to_seconds(next_start_ns - end_ns) / 2;
   paused_s_ += owed_s_;
   if (window.busy_s > 0) {

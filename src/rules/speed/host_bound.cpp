@@ -9,6 +9,8 @@ namespace {
 
 // Any loop does some bookkeeping between steps.
 constexpr double kLeastShareOfSpan = 0.20;
+// In shorter gaps, a line that launches kernels is only running its framework's code between two of them.
+constexpr double kLongestFrameworkGapS = 1e-3;
 // With less of the run than this on the GPU, even one-off work on the CPU is the program's real cost.
 constexpr double kDrownedShare = 0.05;
 constexpr double kLeastOneOffS = 0.5;
@@ -22,12 +24,25 @@ std::string best_speed_up(const Run& run, const Trace& trace) {
       run.wall_s / std::max(run.wall_s - kernel_s, 1e-9));
 }
 
+template <typename Row>
+bool has_row_at(const std::vector<Row>& rows, const Location& where) {
+  return std::ranges::find(rows, where, &Row::where) != rows.end();
+}
+
+bool is_framework_overhead(const Location& where, const Timeline& timeline) {
+  const GapTotals& gaps = timeline.gaps.front();
+  return where.known() && has_row_at(timeline.launches, where) &&
+         gaps.seconds - gaps.longest_s < kLongestFrameworkGapS * gaps.count;
+}
+
 std::optional<Finding> in_every_step(const Run& run, const Trace& trace) {
   const Timeline& timeline = trace.timeline;
+  if (timeline.gaps.empty()) return std::nullopt;
   Culprits<HostWork> lines;
-  for (const HostWork& row : timeline.host_work) lines.add(row, row.seconds);
-  if (timeline.gaps.empty() || !worth_flagging(lines.seconds(), timeline.span_s(), kLeastShareOfSpan))
-    return std::nullopt;
+  for (const HostWork& row : timeline.host_work) {
+    if (!is_framework_overhead(row.where, timeline)) lines.add(row, row.seconds);
+  }
+  if (!worth_flagging_in_loop(lines.seconds(), timeline, kLeastShareOfSpan)) return std::nullopt;
 
   const GapTotals& gaps = timeline.gaps.front();
   const std::string_view device = device_word(trace);
@@ -53,17 +68,16 @@ std::optional<Finding> in_every_step(const Run& run, const Trace& trace) {
 
 // On these lines the CPU was starting the driver and its libraries, launching, or spinning in a wait.
 bool drives_the_device(const Location& where, const Trace& trace) {
-  const auto holds = [&](const auto& rows) {
-    return std::ranges::any_of(rows, [&](const auto& row) { return row.where == where; });
-  };
-  return holds(trace.timeline.launches) || holds(trace.timeline.waits) || holds(trace.timeline.copies) ||
-         (trace.init && trace.init->where == where);
+  const Timeline& timeline = trace.timeline;
+  return has_row_at(timeline.launches, where) || has_row_at(timeline.waits, where) ||
+         has_row_at(timeline.copies, where) || (trace.init && trace.init->where == where);
 }
 
 // At most this much of the process's computing was the program's own.
 double own_compute_s(const Process& process, const Trace& trace) {
   const Timeline& timeline = trace.timeline;
-  double seconds = process.compute_s - trace.setup_s - timeline.kernel_s - timeline.copy_s;
+  double seconds =
+      process.compute_s - trace.setup_s - timeline.kernel_s - timeline.copy_s - timeline.gap_preempted_s;
   for (const LaunchTotals& row : timeline.launches) seconds -= row.idle_s;
   for (const WaitTotals& row : timeline.waits) seconds -= row.idle_s;
   for (const CopyTotals& row : timeline.copies) seconds -= row.idle_s;
@@ -109,7 +123,8 @@ std::optional<Finding> once(const Run& run, const Trace& trace) {
 Findings host_bound(const Recording& recording) {
   Findings findings;
   for (const Trace& trace : recording.run.traces) {
-    if (!trace.timeline.has_work()) continue;
+    // A kernel whose record was lost looks like a gap.
+    if (!trace.timeline.has_work() || trace.lost_launches > 0 || recording.run.dropped_records > 0) continue;
     std::optional<Finding> finding = in_every_step(recording.run, trace);
     if (!finding) finding = once(recording.run, trace);
     if (!finding) continue;

@@ -19,7 +19,7 @@ Findings sync_in_loop(const Recording& recording) {
     for (const WaitTotals& row : timeline.waits) {
       if (row.dry_count >= kLeastWaits) waits.add(row, row.recoverable_s);
     }
-    if (!worth_flagging(waits.seconds(), timeline.span_s(), kLeastShareOfSpan)) continue;
+    if (!worth_flagging_in_loop(waits.seconds(), timeline, kLeastShareOfSpan)) continue;
 
     const WaitTotals& worst = waits.worst();
     const std::string_view device = device_word(trace);

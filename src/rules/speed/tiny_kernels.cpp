@@ -21,7 +21,7 @@ Findings tiny_kernels(const Recording& recording) {
       if (row.starved_kernel_s <= kLongestTinyKernelS * row.starved_count) launches.add(row, row.idle_s);
     }
     const double count = launches.sum(&LaunchTotals::starved_count);
-    if (count < kLeastLaunches || !worth_flagging(launches.seconds(), timeline.span_s(), kLeastShareOfSpan))
+    if (count < kLeastLaunches || !worth_flagging_in_loop(launches.seconds(), timeline, kLeastShareOfSpan))
       continue;
 
     const std::string_view device = device_word(trace);

@@ -30,7 +30,7 @@ Findings tiny_transfers(const Recording& recording) {
           row.bytes <= kMostTinyBytes * row.count && row.bytes > 0)
         copies.add(row, row.seconds + row.idle_s);
     }
-    if (!worth_flagging(copies.seconds(), timeline.span_s(), kLeastShareOfSpan)) continue;
+    if (!worth_flagging_in_loop(copies.seconds(), timeline, kLeastShareOfSpan)) continue;
 
     const CopyTotals& worst = copies.worst();
     Finding finding{

@@ -55,29 +55,26 @@ inline bool is_generated(std::string_view file) {
   return hashed || name.starts_with("__autograph_generated_file") || contains(file, "/torchinductor_");
 }
 
+// Whether the file is one of these modules of the package, or a private one.
+inline bool is_module_of(std::string_view file, std::string_view folder, Patterns modules) {
+  const std::string_view name = file_name(file);
+  return file.substr(0, file.size() - name.size()).ends_with(folder) &&
+         (name.starts_with('_') || is_any(top_package(name), modules));
+}
+
 // A framework that runs from its source tree, or was installed with `pip --target`. The user may have a
 // folder named "torch" too, so only the insides are matched.
 inline bool is_framework_source(std::string_view file) {
-  return contains_any(file, {"/torch/_",
-                             "/torch/nn/",
-                             "/torch/autograd/",
-                             "/torch/optim/",
-                             "/torch/cuda/",
-                             "/torch/amp/",
-                             "/torch/utils/_",
-                             "/torch/utils/data/",
-                             "/cupy/_",
-                             "/cupy/cuda/",
-                             "/jax/_src/",
-                             "/triton/runtime/",
-                             "/triton/backends/",
-                             "/numba/cuda/",
-                             "/tensorflow/python/",
-                             "/numpy/_",
-                             "/pyopencl/__init__.py",
-                             "/pyopencl/array.py",
-                             "/pycuda/driver.py",
-                             "/pycuda/gpuarray.py"});
+  return contains_any(file, {"/torch/_", "/torch/nn/", "/torch/autograd/", "/torch/optim/", "/torch/cuda/",
+                             "/torch/amp/", "/torch/utils/_", "/torch/utils/data/", "/cupy/_", "/cupy/cuda/",
+                             "/jax/_src/", "/triton/runtime/", "/triton/backends/", "/numba/cuda/",
+                             "/tensorflow/python/", "/numpy/_", "/pytools/"}) ||
+         is_module_of(file, "/pyopencl/",
+                      {"algorithm", "array", "bitonic_sort", "cache", "clmath", "clrandom", "elementwise",
+                       "invoker", "reduction", "scan", "tools"}) ||
+         is_module_of(file, "/pycuda/",
+                      {"autoinit", "compiler", "cumath", "curandom", "driver", "elementwise", "gpuarray",
+                       "reduction", "scan", "tools"});
 }
 
 inline Origin origin_of(std::string_view file) {

@@ -3,7 +3,14 @@
 import ctypes as c
 
 cl = c.CDLL("libOpenCL.so.1")
-for maker in ("Context", "CommandQueue", "CommandQueueWithProperties", "Buffer", "ProgramWithSource", "Kernel"):
+for maker in (
+    "Context",
+    "CommandQueue",
+    "CommandQueueWithProperties",
+    "Buffer",
+    "ProgramWithSource",
+    "Kernel",
+):
     getattr(cl, "clCreate" + maker).restype = type("Handle", (c.c_void_p,), {})
 
 PLATFORM_NAME, DEVICE_TYPE_GPU, DEVICE_TYPE_ALL = 0x0902, 4, 0xFFFFFFFF

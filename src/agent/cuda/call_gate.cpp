@@ -1,0 +1,55 @@
+#include "agent/cuda/call_gate.h"
+
+#include <thread>
+
+#include "agent/common/host.h"
+
+namespace gpuwhy::agent::cuda {
+namespace {
+
+// A thread that we hold up may have a lock that the change needs.
+constexpr uint64_t kLongestHoldNs = 50'000'000;
+
+thread_local int call_depth = 0;
+
+template <typename Condition>
+bool await(uint64_t patience_ns, const Condition& condition) {
+  if (condition()) return true;
+  for (const uint64_t deadline_ns = now_ns() + patience_ns; now_ns() < deadline_ns;) {
+    std::this_thread::yield();
+    if (condition()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void CallGate::enter() {
+  if (call_depth++ > 0) return;
+  if (inside_.fetch_add(1) > 0 || state_ != State::kOpen) crowded_ = true;
+  await(kLongestHoldNs, [this] { return state_ != State::kChanging; });
+}
+
+void CallGate::leave() {
+  // A call that was already under way when it was hooked never entered.
+  if (call_depth == 0 || --call_depth > 0) return;
+  inside_.fetch_sub(1);
+  await(kLongestHoldNs, [this] { return state_ == State::kOpen; });
+}
+
+bool CallGate::between_calls(uint64_t patience_ns, const std::function<void()>& change) {
+  state_ = State::kDraining;
+  const bool quiet = await(patience_ns, [this] {
+    if (inside_ > 0) return false;
+    // Whoever enters from here on waits. Whoever entered just before is seen by the second look.
+    state_ = State::kChanging;
+    if (inside_ == 0) return true;
+    state_ = State::kDraining;
+    return false;
+  });
+  if (quiet) change();
+  state_ = State::kOpen;
+  return quiet;
+}
+
+}  // namespace gpuwhy::agent::cuda
