@@ -56,8 +56,8 @@ static double estimate_pi(Thrower* thrower, cl_uint darts) {
   check(clSetKernelArg(kernel, 1, group * sizeof(cl_uint), NULL));
   check(clSetKernelArg(kernel, 2, sizeof darts, &darts));
   check(clSetKernelArg(kernel, 3, sizeof thrower->round, &thrower->round));
-  check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL,
-                               NULL));  // blame: repeated-random
+  // blame: repeated-random
+  check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
   ++thrower->round;
 
   cl_uint hits[kGroups];

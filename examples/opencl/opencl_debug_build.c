@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   const char* options = "-cl-opt-disable";
   if (wants_fixed(argc, argv)) options = "";
   check(clBuildProgram(program, 0, NULL, options, NULL, NULL));  // blame: debug-build
-  cl_kernel kernel = relax_kernel(program, values, (cl_int)sized(2000, 100000));
+  cl_kernel kernel = relax_kernel(program, values, (cl_int)sized(2000, 4000));
   for (int step = 0; step < 10; ++step) {
     check(clEnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL));
   }

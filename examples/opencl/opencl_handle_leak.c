@@ -9,8 +9,8 @@ int main(int argc, char** argv) {
   cl_command_queue queue = session.queue;
   for (int step = 0; step < 3000; ++step) {
     cl_event done = NULL;
-    check(
-        clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, &done));  // blame: handle-leak
+    // blame: handle-leak
+    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, &done));
     if (step % 100 == 99) check(clWaitForEvents(1, &done));
     if (wants_fixed(argc, argv)) check(clReleaseEvent(done));
   }

@@ -22,8 +22,8 @@ int main(int argc, char** argv) {
   for (int batch = 0; batch < 5; ++batch) {
     if (wants_fixed(argc, argv)) ++seed;
     check(clSetKernelArg(noise, 1, sizeof seed, &seed));
-    check(clEnqueueNDRangeKernel(queue, noise, 1, NULL, &count, NULL, 0, NULL,
-                                 NULL));  // blame: repeated-random
+    // blame: repeated-random
+    check(clEnqueueNDRangeKernel(queue, noise, 1, NULL, &count, NULL, 0, NULL, NULL));
     check(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof numbers, numbers, 0, NULL, NULL));
     printf("batch %d begins with %g\n", batch, numbers[0]);
   }

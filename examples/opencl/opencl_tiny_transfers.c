@@ -13,8 +13,8 @@ int main(int argc, char** argv) {
   if (wants_fixed(argc, argv)) bytes = sizeof input;
   for (size_t at = 0; at < sizeof input; at += bytes) {
     const float* from = input + (at / sizeof(float));
-    check(clEnqueueWriteBuffer(queue, values, CL_TRUE, at, bytes, from, 0, NULL,
-                               NULL));  // blame: tiny-transfers
+    // blame: tiny-transfers
+    check(clEnqueueWriteBuffer(queue, values, CL_TRUE, at, bytes, from, 0, NULL, NULL));
   }
   check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL));
   print_first(queue, values);

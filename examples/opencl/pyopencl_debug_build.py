@@ -10,5 +10,5 @@ values = make_values(queue.context, count)
 options = [] if FIXED else ["-cl-opt-disable"]
 relax = cl.Program(queue.context, RELAX).build(options).relax  # blame: debug-build
 for _ in range(10):
-    relax(queue, (count,), None, values, np.int32(sized(2000, 100_000)))
+    relax(queue, (count,), None, values, np.int32(sized(2000, 4000)))
 print_first(queue, values)

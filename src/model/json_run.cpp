@@ -10,7 +10,7 @@ GPUWHY_JSON_FIELDS(CopyTotals, where, direction, pageable, large, count, bytes, 
                    repeated_count, repeated_bytes, repeated_exposed_s)
 GPUWHY_JSON_FIELDS(GapTotals, where, count, seconds, longest_s)
 GPUWHY_JSON_FIELDS(HostWork, where, seconds)
-GPUWHY_JSON_FIELDS(Timeline, first_work_s, last_work_s, traced_s, kernel_s, copy_s, compile_s,
+GPUWHY_JSON_FIELDS(Timeline, first_work_s, last_work_s, traced_s, ended_in_pause, kernel_s, copy_s, compile_s,
                    early_compile_s, late_compile_s, warm_up_s, gap_sleep_s, gap_preempted_s, kernels, waits,
                    launches, copies, gaps, host_work)
 

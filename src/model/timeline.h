@@ -79,7 +79,8 @@ struct Timeline {
   // Seconds since the run began. Both are zero when no work reached the device.
   double first_work_s = 0;
   double last_work_s = 0;
-  double traced_s = 0;  // of the time between them
+  double traced_s = 0;          // of the time between them
+  bool ended_in_pause = false;  // so the last work may have been later than is known
 
   // These count an instant once, in this order.
   double kernel_s = 0;
@@ -88,7 +89,7 @@ struct Timeline {
   double early_compile_s = 0;
   double late_compile_s = 0;
 
-  double warm_up_s = 0;  // gaps before work of a kind that had not run before, compiling included
+  double warm_up_s = 0;  // gaps while new kinds of work kept appearing, compiling included
 
   double gap_sleep_s = 0;      // time in long gaps when the launching thread slept
   double gap_preempted_s = 0;  // and when it was ready to run, but had no core

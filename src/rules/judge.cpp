@@ -109,7 +109,9 @@ Report judge(const Recording& recording) {
   }
   findings = merge_across_processes(findings, process_weight(run));
   std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-    return std::pair(finding.severity, -finding.seconds.value_or(0));
+    // A note about the program says more than the note that this machine has no GPU.
+    const bool goes_last = finding.severity == Severity::kNote && finding.id == "no-gpu-hardware";
+    return std::tuple(finding.severity, goes_last, -finding.seconds.value_or(0));
   });
 
   const RunSummary summary = summarise(run);

@@ -82,7 +82,7 @@ def diagnose(*command, flags=(), **options):
 
 
 def guilty_line(source, cause):
-    """The file's name, and the number of the line that it marks with `blame: CAUSE`."""
+    """The file's name, and the number of the line that it marks with `blame: CAUSE`, beside or above it."""
     lines = Path(source).read_text("utf-8").splitlines()
     (number,) = [n for n, line in enumerate(lines, 1) if re.search(rf"blame:.*\b{cause}(?![\w-])", line)]
-    return Path(source).name, number
+    return Path(source).name, number + lines[number - 1].lstrip().startswith(("#", "//"))

@@ -56,14 +56,27 @@ def test_resnet50_gets_no_warning():
     assert_healthy(python("torch_resnet50.py"))
 
 
-def test_a_statically_linked_program(tmp_path):
+def compiled(name, folder):
     if shutil.which("nvcc") is None:
         pytest.skip("needs nvcc")
-    program = tmp_path / "sync_in_loop"
-    build = ["nvcc", "-O2", "-g", "-cudart", "static", SOURCES / "sync_in_loop.cu", "-o", program]
-    subprocess.run(build, check=True)
+    program = folder / name
+    subprocess.run(
+        ["nvcc", "-O2", "-g", "-cudart", "static", SOURCES / f"{name}.cu", "-o", program], check=True
+    )
+    return program
+
+
+def test_a_statically_linked_program(tmp_path):
+    program = compiled("sync_in_loop", tmp_path)
     assert_blames(diagnose(program), "sync_in_loop.cu", "sync-in-loop")
     assert_healthy(diagnose(program, "--fixed"))
+
+
+def test_windows_lose_no_kernels_of_two_threads(tmp_path):
+    seen = diagnose(compiled("two_threads", tmp_path))
+    assert_healthy(seen)
+    assert seen.run["traced_share"] < 1
+    assert "some kernels" not in seen.unseen
 
 
 @pytest.mark.parametrize("cause", ["sync-in-loop", "tiny-kernels", "pageable-transfers", "host-bound"])

@@ -41,6 +41,7 @@ void GapJudge::operator()(const Work& raw_work) {
 
   waits_.before(work, idle_from_ns(), window_);
   if (work.start_ns > idle_from_ns()) judge_gap(work, is_first);
+  if (is_first && !work.is_copy) result_.warm_up_s += long_gaps_.restart();
   idle_ = {};
   work_.add(work, is_first, window_);
   waits_.after(work, window_);
@@ -50,10 +51,11 @@ void GapJudge::operator()(const Work& raw_work) {
 // When a window opens, the device may still be working through earlier calls, which only looks like a gap.
 void GapJudge::skip_untraced_work(const Work& work) {
   opened_at_ns_ = 0;
-  if (blocked_until_ns_ > idle_from_ns() + kOneOffWaitNs) count_untraced_work(work.start_ns);
+  // With no call to go by, it was made just as the window opened.
+  const bool was_queued = work.thread == 0 || work.start_ns > work.call_end_ns + kPromptStartNs;
+  if (!was_queued && blocked_until_ns_ > idle_from_ns() + kOneOffWaitNs) count_untraced_work(work.start_ns);
   const uint64_t from_ns = idle_from_ns();
   if (work.start_ns <= from_ns) return;
-  const bool was_queued = work.start_ns > work.call_end_ns + kPromptStartNs;
   const uint64_t until_ns = was_queued
                                 ? work.start_ns
                                 : std::min(work.start_ns, std::max(from_ns + backlog_ns_, blocked_until_ns_));
@@ -89,7 +91,7 @@ void GapJudge::judge_gap(const Work& work, bool is_first) {
   // On a CPU, starting a command takes the device's own time, however full the queue is.
   const bool launch_bound = starved || work.has(wire::kOnCpu);
   if (is_long) {
-    charge_host(work.site, gap_ns);
+    long_gaps_.add(work.site, to_seconds(gap_ns), idle_.samples, window_);
   } else if (!launch_bound || waits_.waits_rule() || work.has(wire::kGraph)) {
     return;
   } else if (work.is_transfer()) {
@@ -99,12 +101,6 @@ void GapJudge::judge_gap(const Work& work, bool is_first) {
                                              .starved_kernel_s = to_seconds(work.end_ns - work.start_ns),
                                              .idle_s = to_seconds(gap_ns)});
   }
-}
-
-void GapJudge::charge_host(wire::StringId site, uint64_t gap_ns) {
-  GapSums& gaps = window_.gaps[site];
-  add_totals(gaps.totals, {.count = 1, .seconds = to_seconds(gap_ns), .longest_s = to_seconds(gap_ns)});
-  gaps.samples.add(idle_.samples, 1);
 }
 
 void GapJudge::operator()(const HostCall& call) {
@@ -155,7 +151,8 @@ void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
   window_.observed_s += to_seconds(tail_ns);
   // Only later work shows that this was a gap, and not the end of the device's part in the program.
   if (tail_ns >= kLongGapNs && last_use_ns > closed_at_ns_ && window_.busy_s > 0)
-    charge_host(last_site_, minus(tail_ns, idle_.in_calls_ns));
+    long_gaps_.add(last_site_, to_seconds(minus(tail_ns, idle_.in_calls_ns)), idle_.samples, window_);
+  long_gaps_.count_held(window_);
   idle_ = {};
   backlog_ns_ = minus(work_.busy_until_ns(), closed_at_ns_);
   estimate_.add_window(std::exchange(window_, {}), std::max(closed_at_ns_, work_.busy_until_ns()),
@@ -163,6 +160,7 @@ void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
 }
 
 GapJudge::Result GapJudge::finish(uint64_t last_use_ns) {
+  result_.ended_in_pause = closed_at_ns_ != 0 || opened_at_ns_ != 0;
   if (closed_at_ns_ != 0) result_.preempted_s += preempted_since_work_s_;
   if (closed_at_ns_ == 0) {
     closed_at_ns_ = std::max(work_.busy_until_ns(), opened_at_ns_ == 0 ? 0 : blocked_until_ns_);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <set>
 
+#include "record/timeline/long_gaps.h"
 #include "record/timeline/step.h"
 #include "record/timeline/wait_ledger.h"
 #include "record/timeline/window_estimate.h"
@@ -25,6 +26,7 @@ class GapJudge {
     uint64_t first_work_ns = 0;
     uint64_t last_work_ns = 0;
     double paused_s = 0;
+    bool ended_in_pause = false;
     double warm_up_s = 0;
     double preempted_s = 0;
     double early_compile_s = 0;
@@ -46,12 +48,12 @@ class GapJudge {
   void skip_untraced_work(const Work& work);
   void count_untraced_work(uint64_t until_ns);
   void judge_gap(const Work& work, bool is_first);
-  void charge_host(wire::StringId site, uint64_t gap_ns);
   void end_window(uint64_t next_start_ns, uint64_t last_use_ns);
 
   Result result_;
   WorkTally work_;
   WaitLedger waits_;
+  LongGaps long_gaps_;
   WindowEstimate estimate_;
   Tally window_;
   Idle idle_;

@@ -47,6 +47,7 @@ void Tally::add(const Tally& other, double weight) {
     using T = KernelSums;
     KernelSums& sum =
         kernels.try_emplace(name, T{.first_site = more.first_site, .device = more.device}).first->second;
+    if (sum.first_site == 0) sum.first_site = more.first_site;
     add_fields(sum, more, weight, &T::count, &T::seconds, &T::block_seconds, &T::thread_seconds, &T::alone_s);
   }
   for (const auto& [site, more] : other.waits) {

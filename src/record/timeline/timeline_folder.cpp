@@ -44,6 +44,7 @@ TimelineFolder::Summary TimelineFolder::summarise(uint64_t run_start_ns, uint64_
       std::min(result.compile_s, std::max(0.0, span_s - timeline.kernel_s - timeline.copy_s));
   timeline.early_compile_s = std::min(result.early_compile_s, timeline.first_work_s);
   timeline.late_compile_s = result.late_compile_s;
+  timeline.ended_in_pause = result.ended_in_pause;
   timeline.warm_up_s = std::min(result.warm_up_s, span_s);
   return {.timeline = std::move(timeline), .devices = std::move(result.devices)};
 }

@@ -45,6 +45,7 @@ void WorkTally::add(const Work& work, bool is_first, Tally& tally) {
     KernelSums& kernel =
         tally.kernels.try_emplace(work.name, KernelSums{.first_site = work.site, .device = work.device})
             .first->second;
+    if (kernel.first_site == 0) kernel.first_site = work.site;
     kernel.count += 1;
     kernel.seconds += seconds;
     kernel.block_seconds += static_cast<double>(work.size) * seconds;

@@ -13,6 +13,8 @@ constexpr double kLeastShareOfSpan = 0.20;
 constexpr double kLongestFrameworkGapS = 1e-3;
 // With less of the run than this on the GPU, even one-off work on the CPU is the program's real cost.
 constexpr double kDrownedShare = 0.05;
+// Launches may have gone on unseen until the next window opened.
+constexpr double kLongestPauseS = 1.5;
 constexpr double kLeastOneOffS = 0.5;
 constexpr double kLeastOneOffShare = 0.30;
 
@@ -46,13 +48,14 @@ std::optional<Finding> in_every_step(const Run& run, const Trace& trace) {
 
   const GapTotals& gaps = timeline.gaps.front();
   const std::string_view device = device_word(trace);
-  Finding finding{.title = text::format("the {} waits for the program's own work on the CPU, {} of the time",
-                                        device, text::percent(lines.seconds() / timeline.span_s())),
-                  .evidence = {text::format("the {} idles {} times, for {} on average, until the call at {}",
-                                            device, estimated_count(gaps.count, timeline),
-                                            text::duration(gaps.seconds / gaps.count), describe(gaps.where))},
-                  .where = gaps.where,
-                  .seconds = lines.seconds()};
+  Finding finding{
+      .title = text::format("the {} waits for the program's own work on the CPU, {} of the time", device,
+                            text::percent(std::min(1.0, lines.seconds() / timeline.span_s()))),
+      .evidence = {text::format("the {} idles {} times, for {} on average, until the call at {}", device,
+                                estimated_count(gaps.count, timeline),
+                                text::duration(gaps.seconds / gaps.count), describe(gaps.where))},
+      .where = gaps.where,
+      .seconds = lines.seconds()};
   if (lines.worst().where.known()) {
     finding.where = lines.worst().where;
     finding.evidence.push_back(
@@ -78,6 +81,7 @@ double own_compute_s(const Process& process, const Trace& trace) {
   const Timeline& timeline = trace.timeline;
   double seconds =
       process.compute_s - trace.setup_s - timeline.kernel_s - timeline.copy_s - timeline.gap_preempted_s;
+  if (timeline.ended_in_pause) seconds -= kLongestPauseS;
   for (const LaunchTotals& row : timeline.launches) seconds -= row.idle_s;
   for (const WaitTotals& row : timeline.waits) seconds -= row.idle_s;
   for (const CopyTotals& row : timeline.copies) seconds -= row.idle_s;

@@ -25,16 +25,16 @@ Findings tiny_kernels(const Recording& recording) {
       continue;
 
     const std::string_view device = device_word(trace);
-    Finding finding{.id = "tiny-kernels",
-                    .title = text::format("{} kernels are over before the CPU can launch the next",
-                                          estimated_count(count, timeline)),
-                    .evidence = {text::format(
-                        "each runs for {} on average, and the {} then idles for {} with nothing queued",
-                        text::duration(launches.sum(&LaunchTotals::starved_kernel_s) / count), device,
-                        text::duration(launches.seconds() / count))},
-                    .fix = fix_in_dialect("tiny-kernels", recording.run, trace),
-                    .where = launches.worst().where,
-                    .seconds = launches.seconds()};
+    Finding finding{
+        .id = "tiny-kernels",
+        .title = text::format("{} kernels are over before the CPU can launch the next",
+                              estimated_count(count, timeline)),
+        .evidence = {text::format("each runs for {} on average, and the {} then idles for {} until the next",
+                                  text::duration(launches.sum(&LaunchTotals::starved_kernel_s) / count),
+                                  device, text::duration(launches.seconds() / count))},
+        .fix = fix_in_dialect("tiny-kernels", recording.run, trace),
+        .where = launches.worst().where,
+        .seconds = launches.seconds()};
     launches.name_the_rest(finding);
     findings.push_back(std::move(finding));
   }

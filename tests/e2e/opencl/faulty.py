@@ -35,9 +35,8 @@ def events_kept_for_nothing():
     worker = Worker()
     events = []
     for step in range(3000):
-        events.append(
-            worker.kernel(worker.queue, (COUNT,), None, worker.values.data, np.int32(20))
-        )  # blame: handle-leak
+        # blame: handle-leak
+        events.append(worker.kernel(worker.queue, (COUNT,), None, worker.values.data, np.int32(20)))
         if step % 200 == 199:
             worker.queue.finish()
 

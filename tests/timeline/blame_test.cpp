@@ -1,0 +1,105 @@
+// Each gap in the device's work goes to the one thing that caused it.
+#include "timeline/script.h"
+
+namespace gpuwhy::record {
+namespace {
+
+template <typename Step>
+Timeline loop(int passes, const Step& step) {
+  Script script;
+  for (int pass = 0; pass < passes; ++pass) step(script);
+  return script.timeline();
+}
+
+TEST(Blame, AWaitIsChargedTheIdleTimeAfterItAndNotTheTimeBlocked) {
+  const Timeline timeline = loop(1001, [](Script& script) {
+    script.launch(1, 500 * kUs);
+    script.wait(2);
+  });
+  EXPECT_EQ(timeline.waits.at(0).where.line, 2);
+  EXPECT_NEAR(timeline.waits[0].blocked_s, 0.5, 0.01);
+  EXPECT_NEAR(timeline.waits[0].recoverable_s, 0.011, 1e-6);
+  EXPECT_EQ(total(timeline.launches, &LaunchTotals::idle_s), 0);
+}
+
+TEST(Blame, AWaitThatHardlyBlocksStillRulesAShortLoop) {
+  const Timeline timeline = loop(1000, [](Script& script) {
+    for (int kernel = 0; kernel < 7; ++kernel) {
+      script.compute(1, 10 * kUs);
+      script.launch(1, kUs);
+    }
+    script.wait(2);
+  });
+  EXPECT_NEAR(timeline.waits.at(0).recoverable_s, (timeline.span_s() - timeline.kernel_s) / 2, 0.002);
+  EXPECT_LT(total(timeline.launches, &LaunchTotals::starved_count), 10);
+}
+
+TEST(Blame, OneWaitAfterALongStepIsFree) {
+  const Timeline timeline = loop(50, [](Script& script) {
+    for (int kernel = 0; kernel < 200; ++kernel) script.launch(1, 20 * kUs);
+    script.wait(2);
+  });
+  EXPECT_EQ(total(timeline.waits, &WaitTotals::recoverable_s), 0);
+}
+
+TEST(Blame, AFetchOnAHelperThreadIsAWaitOnTheLineThatSleeps) {
+  const Timeline timeline = loop(1000, [](Script& script) {
+    script.launch(1, 90 * kUs);
+    script.fetch_on_helper_thread(2);
+  });
+  EXPECT_EQ(timeline.waits.at(0).where.line, 2);
+  EXPECT_NEAR(timeline.waits[0].recoverable_s, 0.36, 0.01);
+}
+
+TEST(Blame, AServersSleepIsNotPutDownToItsWaits) {
+  const Timeline timeline = loop(100, [](Script& script) {
+    script.launch(1, 5 * kMs);
+    script.wait(2);
+    script.spend(10 * kMs, HostActivity::kSleeping, 3);
+  });
+  EXPECT_EQ(total(timeline.waits, &WaitTotals::recoverable_s), 0);
+  EXPECT_TRUE(timeline.host_work.empty());
+  EXPECT_GT(timeline.gap_sleep_s, 0.4);
+}
+
+TEST(Blame, ShortKernelsStarveOnlyOnAnEmptyQueueOrOnACpu) {
+  const auto starved = [](uint64_t kernel_ns, uint16_t flags) {
+    return loop(10'001, [&](Script& script) { script.launch(1, kernel_ns, 1, flags); })
+        .launches.at(0)
+        .starved_count;
+  };
+  EXPECT_EQ(starved(kUs, 0), 10'000);
+  EXPECT_LT(starved(10 * kUs, 0), 10);
+  EXPECT_EQ(starved(10 * kUs, wire::kOnCpu), 10'000);
+}
+
+TEST(Blame, LongGapsGoToTheLineThatComputesInThem) {
+  const Timeline timeline = loop(102, [](Script& script) {
+    script.compute(7, 10 * kMs);
+    script.launch(8, 10 * kUs);
+  });
+  EXPECT_EQ(timeline.host_work.at(0).where.line, 7);
+  EXPECT_NEAR(timeline.host_work[0].seconds, 1, 0.01);
+}
+
+TEST(Blame, TimeWithoutACoreIsNotTheProgramsWork) {
+  const Timeline timeline = loop(102, [](Script& script) {
+    script.spend(4 * kMs, HostActivity::kComputing, 7, 4 * kMs);
+    script.launch(8, 10 * kUs);
+  });
+  EXPECT_TRUE(timeline.host_work.empty());
+  EXPECT_NEAR(timeline.gap_preempted_s, 0.4, 0.01);
+}
+
+TEST(Blame, GapsAmongNewKernelsAreWarmUp) {
+  uint32_t layer = 0;
+  const Timeline timeline = loop(100, [&](Script& script) {
+    script.compute(7, 10 * kMs);
+    script.launch(7, 10 * kUs, 1 + (layer++ / 3));
+  });
+  EXPECT_TRUE(timeline.host_work.empty());
+  EXPECT_NEAR(timeline.warm_up_s, 0.99, 0.01);
+}
+
+}  // namespace
+}  // namespace gpuwhy::record

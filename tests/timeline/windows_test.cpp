@@ -1,0 +1,73 @@
+// What windows saw stands for the whole run.
+#include "agent/common/window_schedule.h"
+#include "timeline/script.h"
+
+namespace gpuwhy::record {
+namespace {
+
+// One pass in twenty is traced.
+template <typename Step>
+Script sampled(int passes, const Step& step) {
+  Script script;
+  for (int pass = 1; pass <= passes; ++pass) {
+    step(script);
+    if (pass % 2000 == 100) script.close_window();
+    if (pass % 2000 == 0) script.open_window();
+  }
+  return script;
+}
+
+TEST(Windows, ASteadyLoopIsEstimatedWell) {
+  Script script = sampled(41'000, [](Script& steps) {
+    steps.launch(1, 20 * kUs);
+    steps.wait(2);
+  });
+  const Timeline timeline = script.timeline();
+  EXPECT_TRUE(timeline.sampled());
+  EXPECT_NEAR(timeline.kernel_s, script.true_busy_s(), 0.02 * script.true_busy_s());
+  EXPECT_NEAR(timeline.waits.at(0).count, 41'000, 1000);
+}
+
+TEST(Windows, ADeviceManyWindowsBehindTheHostIsNotTakenForIdle) {
+  Script script = sampled(41'000, [](Script& steps) { steps.launch(1, 200 * kUs); });
+  script.wait(2);
+  const Timeline timeline = script.timeline();
+  EXPECT_NEAR(timeline.kernel_s, script.true_busy_s(), 0.02 * script.true_busy_s());
+  EXPECT_NEAR(timeline.kernels.at(0).count, 41'000, 1000);
+}
+
+TEST(Windows, AWaitOnUntracedKernelsCountsAsWork) {
+  Script script = sampled(1000, [](Script& steps) { steps.launch(1, kUs); });
+  for (int pass = 0; pass < 200; ++pass) script.launch(3, 20 * kMs, 2);
+  script.wait_into_window(4);
+  const Timeline timeline = script.timeline();
+  EXPECT_NEAR(timeline.kernel_s, 4, 0.02);
+  EXPECT_NEAR(timeline.span_s(), 4, 0.02);
+}
+
+// The share of 60 s that tracing takes, for a program whose calls would cost this share if all were traced.
+double cost_share(double full_share, bool full = false) {
+  constexpr uint64_t kEndNs = 60'000 * kMs;
+  agent::WindowSchedule schedule(1, full);
+  double cost_ns = 0;
+  bool tracing = true;
+  for (uint64_t now_ns = 1; now_ns < kEndNs;) {
+    if (tracing) cost_ns += full_share * static_cast<double>(schedule.next_ns() - now_ns);
+    now_ns = schedule.next_ns();
+    tracing = schedule.advance(now_ns, static_cast<uint64_t>(cost_ns));
+  }
+  return cost_ns / kEndNs;
+}
+
+TEST(Schedule, KeepsToItsBudgetAtAnyRateOfCalls) {
+  for (const double full_share : {0.015, 0.05, 0.3, 0.6})
+    EXPECT_NEAR(cost_share(full_share), 0.0055, 0.001) << full_share;
+}
+
+TEST(Schedule, NeverPausesWhileTracingIsCheapOrWhenAskedNotTo) {
+  EXPECT_NEAR(cost_share(0.004), 0.004, 1e-4);
+  EXPECT_NEAR(cost_share(0.3, true), 0.3, 1e-3);
+}
+
+}  // namespace
+}  // namespace gpuwhy::record
