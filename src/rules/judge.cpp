@@ -1,6 +1,7 @@
 #include "rules/judge.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "model/text.h"
 #include "rules/account.h"
