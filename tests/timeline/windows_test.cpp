@@ -30,10 +30,10 @@ TEST(Windows, ASteadyLoopIsEstimatedWell) {
 
 TEST(Windows, ADeviceManyWindowsBehindTheHostIsNotTakenForIdle) {
   Script script = sampled(41'000, [](Script& steps) { steps.launch(1, 200 * kUs); });
-  script.wait(2);
+  script.wait_into_window(2);
   const Timeline timeline = script.timeline();
   EXPECT_NEAR(timeline.kernel_s, script.true_busy_s(), 0.02 * script.true_busy_s());
-  EXPECT_NEAR(timeline.kernels.at(0).count, 41'000, 1000);
+  EXPECT_NEAR(timeline.kernels.at(0).count, 41'000, 200);
 }
 
 TEST(Windows, AWaitOnUntracedKernelsCountsAsWork) {

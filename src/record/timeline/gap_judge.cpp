@@ -63,14 +63,19 @@ void GapJudge::skip_untraced_work(const Work& work) {
   observed_from_ns_ = until_ns;
 }
 
-// No kernel was traced, but the host was blocked waiting for some.
+// No kernel was traced, but the host was blocked waiting for some. If the device was already behind in the
+// last window, they are more of the same. Otherwise nothing is known of them but their time.
 void GapJudge::count_untraced_work(uint64_t until_ns) {
   until_ns = std::min(until_ns, blocked_until_ns_);
   if (until_ns <= idle_from_ns()) return;
-  const double seconds = to_seconds(until_ns - idle_from_ns());
-  window_.kernel_s += seconds;
-  window_.busy_s += seconds;
-  window_.observed_s += seconds;
+  if (was_behind_) {
+    estimate_.extend_pause(until_ns - idle_from_ns());
+  } else {
+    const double seconds = to_seconds(until_ns - idle_from_ns());
+    window_.kernel_s += seconds;
+    window_.busy_s += seconds;
+    window_.observed_s += seconds;
+  }
   observed_from_ns_ = untraced_until_ns_ = until_ns;
 }
 
@@ -155,6 +160,7 @@ void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
   long_gaps_.count_held(window_);
   idle_ = {};
   backlog_ns_ = minus(work_.busy_until_ns(), closed_at_ns_);
+  if (opened_at_ns_ == 0) was_behind_ = backlog_ns_ >= kLongGapNs;
   estimate_.add_window(std::exchange(window_, {}), std::max(closed_at_ns_, work_.busy_until_ns()),
                        next_start_ns, last_use_ns);
 }
@@ -167,10 +173,10 @@ GapJudge::Result GapJudge::finish(uint64_t last_use_ns) {
     last_use_ns = 0;
   }
   end_window(last_use_ns, last_use_ns);
-  WindowEstimate::Result estimate = estimate_.result();
+  WindowEstimate::Result estimate = estimate_.result(untraced_until_ns_);
   result_.whole = std::move(estimate.whole);
   result_.paused_s = estimate.paused_s;
-  result_.last_work_ns = std::max({work_.busy_until_ns(), untraced_until_ns_, estimate.last_work_ns});
+  result_.last_work_ns = std::max(work_.busy_until_ns(), estimate.last_work_ns);
   return std::move(result_);
 }
 

@@ -68,6 +68,7 @@ class GapJudge {
   uint64_t closed_at_ns_ = 0;  // zero inside a window
   uint64_t opened_at_ns_ = 0;  // zero once the window's own work has begun
   uint64_t backlog_ns_ = 0;    // how far the device was behind the host when the last window closed
+  bool was_behind_ = false;    // at the close of the last window that had work of its own
 };
 
 }  // namespace gpuwhy::record

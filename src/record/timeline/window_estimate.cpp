@@ -22,13 +22,12 @@ void WindowEstimate::add_window(Tally window, uint64_t end_ns, uint64_t next_sta
   paused_s_ += owed_s_;
   if (window.busy_s > 0) {
     add_standing_for(whole_, last_busy_.window, last_busy_.before_s + last_busy_.half_pause_s);
-    const uint64_t used_until_ns = std::clamp(last_use_ns, end_ns, next_start_ns);
     last_busy_ = {.window = std::move(window),
                   .before_s = owed_s_,
                   .half_pause_s = half_pause_s,
-                  .used_pause_s = to_seconds(used_until_ns - end_ns),
                   .paused_until_s = paused_s_,
-                  .end_ns = used_until_ns > end_ns ? used_until_ns : 0};
+                  .end_ns = end_ns,
+                  .used_until_ns = last_use_ns > end_ns ? std::min(last_use_ns, next_start_ns) : 0};
   } else {
     add_standing_for(whole_, window, owed_s_ + half_pause_s);
   }
@@ -36,11 +35,12 @@ void WindowEstimate::add_window(Tally window, uint64_t end_ns, uint64_t next_sta
   owed_s_ = half_pause_s;
 }
 
-WindowEstimate::Result WindowEstimate::result() const {
-  Result result{.whole = whole_,
-                .paused_s = last_busy_.paused_until_s + last_busy_.used_pause_s,
-                .last_work_ns = last_busy_.end_ns};
-  add_standing_for(result.whole, last_busy_.window, last_busy_.before_s + last_busy_.used_pause_s);
+WindowEstimate::Result WindowEstimate::result(uint64_t busy_until_ns) const {
+  const uint64_t last_work_ns = std::max(busy_until_ns, last_busy_.used_until_ns);
+  const double used_pause_s = to_seconds(std::max(last_work_ns, last_busy_.end_ns) - last_busy_.end_ns);
+  Result result{
+      .whole = whole_, .paused_s = last_busy_.paused_until_s + used_pause_s, .last_work_ns = last_work_ns};
+  add_standing_for(result.whole, last_busy_.window, last_busy_.before_s + used_pause_s);
   return result;
 }
 

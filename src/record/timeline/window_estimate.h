@@ -20,9 +20,10 @@ class WindowEstimate {
   struct Result {
     Tally whole;
     double paused_s = 0;        // up to the last work
-    uint64_t last_work_ns = 0;  // if it fell in a pause
+    uint64_t last_work_ns = 0;  // if it was not traced
   };
-  [[nodiscard]] Result result() const;
+  // The device is known to have worked at least until `busy_until_ns`.
+  [[nodiscard]] Result result(uint64_t busy_until_ns) const;
 
  private:
   Tally whole_;
@@ -34,9 +35,9 @@ class WindowEstimate {
     Tally window;
     double before_s = 0;
     double half_pause_s = 0;
-    double used_pause_s = 0;
     double paused_until_s = 0;
     uint64_t end_ns = 0;
+    uint64_t used_until_ns = 0;
   } last_busy_;
 };
 
