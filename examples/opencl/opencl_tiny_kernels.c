@@ -2,7 +2,7 @@
 #include "sample.h"
 
 int main(int argc, char** argv) {
-  const size_t count = 1U << 22U;
+  const size_t count = sized(1U << 23U, 1U << 21U);
   const Session session = open_session();
   cl_command_queue queue = session.queue;
   cl_mem values = make_values(session.context, count);

@@ -40,6 +40,21 @@ TEST(HostBound, SilentWhenTheThreadSleepsButSaysThatItCouldNotTellWhy) {
   EXPECT_TRUE(scene.report().unseen.at(0).what.starts_with("what the program was waiting for"));
 }
 
+TEST(HostBound, SilentForAFrameworksOwnTimeBetweenKernels) {
+  Working scene;
+  scene.timeline().gaps = {{.where = line(15), .count = 15'000, .seconds = 5}};
+  scene.timeline().launches = {{.where = line(15), .count = 15'000}};
+  scene.timeline().host_work = {{.where = line(15), .seconds = 5}};
+  EXPECT_TRUE(scene.silent());
+}
+
+TEST(HostBound, SilentWhenLostKernelsLookLikeGaps) {
+  Working scene = with_gaps();
+  scene.timeline().host_work = {{.where = line(14), .seconds = 5}};
+  scene.trace().lost_launches = 5000;
+  EXPECT_TRUE(scene.silent());
+}
+
 TEST(HostBound, SilentForImportsAlone) {
   Working scene = with_one_off_work(0.1);
   Process& process = scene.run().processes.front();

@@ -45,6 +45,33 @@ TEST(Windows, AWaitOnUntracedKernelsCountsAsWork) {
   EXPECT_NEAR(timeline.span_s(), 4, 0.02);
 }
 
+TEST(Windows, AWaitInsideAPauseIsNotEstimatedFromAnEarlierPhase) {
+  Script script = sampled(1000, [](Script& steps) { steps.launch(1, kUs); });
+  for (int pass = 0; pass < 200; ++pass) script.launch(3, 20 * kMs, 2);
+  script.wait(4);
+  script.open_window();
+  const Timeline timeline = script.timeline();
+  EXPECT_NEAR(timeline.kernel_s, 4, 0.02);
+  EXPECT_NEAR(timeline.launches.at(0).count, 1200, 20);
+}
+
+TEST(Windows, TheOverwrittenEndsOfAGraphsLastReplayAreMended) {
+  GraphNodes nodes;
+  for (uint64_t node = 0; node < 3; ++node) {
+    const auto before = nodes.exchange(7, {.start_ns = node * 2 * kUs, .end_ns = (40 * kMs) + node});
+    EXPECT_EQ(before.value_or(Work{}).end_ns, node * 2 * kUs);
+  }
+  EXPECT_EQ(nodes.held().at(0).end_ns, 6 * kUs);
+}
+
+TEST(Windows, SoundNodesKeepTheirTimesAndBranchesMayOverlap) {
+  GraphNodes nodes;
+  nodes.exchange(1, {.start_ns = 0, .end_ns = 5 * kMs});
+  EXPECT_FALSE(nodes.exchange(2, {.start_ns = kUs, .end_ns = kMs}));
+  EXPECT_EQ(nodes.exchange(1, {.start_ns = 6 * kMs, .end_ns = 20 * kMs}).value_or(Work{}).end_ns, 5 * kMs);
+  EXPECT_EQ(nodes.held().at(0).end_ns, 20 * kMs);
+}
+
 // The share of 60 s that tracing takes, for a program whose calls would cost this share if all were traced.
 double cost_share(double full_share, bool full = false) {
   constexpr uint64_t kEndNs = 60'000 * kMs;

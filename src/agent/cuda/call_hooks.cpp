@@ -149,12 +149,14 @@ void CallHooks::on_frequent_call(const DriverCall& call, wire::Record& record) c
   const bool is_launch = call.role == Role::kLaunch;
   if (!is_launch) state_.channel.note_use(record.end_ns);
   record.kind = wire::Kind::kWaitCall;
-  if (state_.in_window.load(std::memory_order_relaxed)) {
+  // A long copy holds the driver's lock, so a window that is due opens just as it returns.
+  const bool is_long = !is_launch && record.end_ns - record.start_ns >= wire::kLongWaitNs;
+  if (state_.in_window.load(std::memory_order_relaxed) && !(is_long && record.start_ns < state_.opened_ns)) {
     if (call.starts_work()) record.kind = is_launch ? wire::Kind::kLaunchCall : wire::Kind::kCopyCall;
     if (state_.captures.load(std::memory_order_relaxed) > 0) record.flags |= wire::kMaybeCaptured;
     record.trace_cost_ns = wire::kCudaTraceCostNs;
     state_.traced_calls.fetch_add(1, std::memory_order_relaxed);
-  } else if (is_launch || record.end_ns - record.start_ns < wire::kLongWaitNs) {
+  } else if (!is_long) {
     return;
   }
   append_call(record);

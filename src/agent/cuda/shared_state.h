@@ -17,6 +17,7 @@ struct SharedState {
   CuptiApi cupti;
   CallGate gate;
   std::atomic<bool> in_window = false;
+  std::atomic<uint64_t> opened_ns = 0;
   std::atomic<int> captures = 0;     // of graphs, now under way
   std::atomic<bool> forked = false;  // this is a child, and the channel is its parent's
   std::atomic<uint64_t> traced_calls = 0;

@@ -110,6 +110,7 @@ void Tracer::open_window() {
   if (!tracing_ || state_.in_window) return;
   ChannelWriter& channel = state_.channel;
   hooks_.hook_launches(true);
+  state_.opened_ns = now_ns();
   state_.in_window = true;
   channel.append({.kind = wire::Kind::kWindowOpen, .start_ns = now_ns(), .value = channel.last_use_ns()});
   if (const CUptiResult result = trace_device_work(state_.cupti, true); result != CUPTI_SUCCESS)

@@ -46,6 +46,7 @@ void GapJudge::operator()(const Work& raw_work) {
   work_.add(work, is_first, window_);
   waits_.after(work, window_);
   last_site_ = work.site;
+  was_behind_ = work.start_ns >= work.call_end_ns + kLongGapNs;
 }
 
 // When a window opens, the device may still be working through earlier calls, which only looks like a gap.
@@ -53,7 +54,6 @@ void GapJudge::skip_untraced_work(const Work& work) {
   opened_at_ns_ = 0;
   // With no call to go by, it was made just as the window opened.
   const bool was_queued = work.thread == 0 || work.start_ns > work.call_end_ns + kPromptStartNs;
-  if (!was_queued && blocked_until_ns_ > idle_from_ns() + kOneOffWaitNs) count_untraced_work(work.start_ns);
   const uint64_t from_ns = idle_from_ns();
   if (work.start_ns <= from_ns) return;
   const uint64_t until_ns = was_queued
@@ -63,19 +63,22 @@ void GapJudge::skip_untraced_work(const Work& work) {
   observed_from_ns_ = until_ns;
 }
 
-// No kernel was traced, but the host was blocked waiting for some. If the device was already behind in the
-// last window, they are more of the same. Otherwise nothing is known of them but their time.
-void GapJudge::count_untraced_work(uint64_t until_ns) {
+// A host that is blocked outside a window, or in one that has traced nothing, waits for untraced work. If the
+// device was already behind, that is more of the same. Otherwise nothing is known of it but its time.
+void GapJudge::note_blocking(const HostCall& wait) {
+  if (wait.end_ns - wait.start_ns < kLongGapNs) return;
+  blocked_until_ns_ = std::max(blocked_until_ns_, wait.end_ns);
+  const uint64_t from_ns = std::max(wait.start_ns, idle_from_ns());
+  const bool untraced = closed_at_ns_ != 0 || opened_at_ns_ != 0;
+  if (!untraced || was_behind_ || wait.end_ns < from_ns + kOneOffWaitNs) return;
+  estimate_.add_unnamed_work(from_ns, wait.end_ns);
+  observed_from_ns_ = wait.end_ns;
+}
+
+void GapJudge::skip_blocked_time(uint64_t until_ns) {
   until_ns = std::min(until_ns, blocked_until_ns_);
   if (until_ns <= idle_from_ns()) return;
-  if (was_behind_) {
-    estimate_.extend_pause(until_ns - idle_from_ns());
-  } else {
-    const double seconds = to_seconds(until_ns - idle_from_ns());
-    window_.kernel_s += seconds;
-    window_.busy_s += seconds;
-    window_.observed_s += seconds;
-  }
+  estimate_.extend_pause(until_ns - idle_from_ns());
   observed_from_ns_ = untraced_until_ns_ = until_ns;
 }
 
@@ -144,14 +147,14 @@ void GapJudge::operator()(const WindowEdge& edge) {
     end_window(edge.start_ns, edge.last_use_ns);
     closed_at_ns_ = 0;
     opened_at_ns_ = edge.start_ns;
-    observed_from_ns_ = edge.start_ns;
+    observed_from_ns_ = std::max(observed_from_ns_, edge.start_ns);
     waits_ = {};
   }
 }
 
 void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
   if (result_.first_work_ns == 0) return;
-  if (opened_at_ns_ != 0) count_untraced_work(closed_at_ns_);
+  if (opened_at_ns_ != 0) skip_blocked_time(closed_at_ns_);
   const uint64_t tail_ns = minus(closed_at_ns_, idle_from_ns());
   window_.observed_s += to_seconds(tail_ns);
   // Only later work shows that this was a gap, and not the end of the device's part in the program.
@@ -160,7 +163,6 @@ void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
   long_gaps_.count_held(window_);
   idle_ = {};
   backlog_ns_ = minus(work_.busy_until_ns(), closed_at_ns_);
-  if (opened_at_ns_ == 0) was_behind_ = backlog_ns_ >= kLongGapNs;
   estimate_.add_window(std::exchange(window_, {}), std::max(closed_at_ns_, work_.busy_until_ns()),
                        next_start_ns, last_use_ns);
 }

@@ -46,7 +46,8 @@ class GapJudge {
 
   [[nodiscard]] uint64_t idle_from_ns() const { return std::max(work_.busy_until_ns(), observed_from_ns_); }
   void skip_untraced_work(const Work& work);
-  void count_untraced_work(uint64_t until_ns);
+  void note_blocking(const HostCall& wait);
+  void skip_blocked_time(uint64_t until_ns);
   void judge_gap(const Work& work, bool is_first);
   void end_window(uint64_t next_start_ns, uint64_t last_use_ns);
 
@@ -68,7 +69,7 @@ class GapJudge {
   uint64_t closed_at_ns_ = 0;  // zero inside a window
   uint64_t opened_at_ns_ = 0;  // zero once the window's own work has begun
   uint64_t backlog_ns_ = 0;    // how far the device was behind the host when the last window closed
-  bool was_behind_ = false;    // at the close of the last window that had work of its own
+  bool was_behind_ = false;    // the latest work had to queue
 };
 
 }  // namespace gpuwhy::record

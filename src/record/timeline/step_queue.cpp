@@ -124,7 +124,9 @@ void StepQueue::add_work(const wire::Record& record) {
   }
   newest_work_ns_ = std::max(newest_work_ns_, work.start_ns);
   hold_next_window_for(work);
-  steps_.emplace_back(work);
+  const std::optional<Work> ready =
+      work.has(wire::kGraph) ? graph_nodes_.exchange(record.handle, work) : work;
+  if (ready) steps_.emplace_back(*ready);
 }
 
 void StepQueue::hold_next_window_for(const Work& work) {
@@ -163,7 +165,10 @@ void StepQueue::peek_all(const Sink& sink) const {
   std::vector<std::pair<uint64_t, const Step*>> in_order;
   in_order.reserve(steps_.size());
   for (const Step& step : steps_) in_order.emplace_back(time_of(step), &step);
-  std::ranges::sort(in_order);
+  const std::vector<Work> nodes = graph_nodes_.held();
+  const std::vector<Step> last_steps(nodes.begin(), nodes.end());
+  for (const Step& step : last_steps) in_order.emplace_back(time_of(step), &step);
+  std::ranges::stable_sort(in_order, {}, [](const auto& timed) { return timed.first; });
   size_t passed = 0;
   for (const auto& [time_ns, step] : in_order) {
     passed = pass_edges(passed, time_ns, sink);

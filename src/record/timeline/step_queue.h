@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "record/timeline/graph_nodes.h"
 #include "record/timeline/step.h"
 
 namespace gpuwhy::record {
@@ -54,6 +55,7 @@ class StepQueue {
   // forgotten by age: the older map is dropped when the newer fills.
   std::unordered_map<uint32_t, Call> calls_;
   std::unordered_map<uint32_t, Call> older_calls_;
+  GraphNodes graph_nodes_;
   std::deque<HeldEdge> edges_;
   std::vector<Step> steps_;
   size_t sorted_ = 0;  // how many of the steps are already in order

@@ -125,6 +125,9 @@ void WaitLedger::after(const Work& work, Tally& tally) {
   if (work.has(wire::kBlocking) || (download && work.has(wire::kPageable))) {
     push({work.call_start_ns, work.call_end_ns, work.site, work.thread, false}, download ? work.size : 0,
          tally);
+  } else if (download && !work.from_helper_thread) {
+    // PyTorch reads a value with a copy and then a wait, both on this line.
+    tally.waits[work.site].totals.bytes_read += static_cast<double>(work.size);
   }
 }
 

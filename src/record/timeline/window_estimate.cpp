@@ -15,13 +15,14 @@ void WindowEstimate::add_window(Tally window, uint64_t end_ns, uint64_t next_sta
   next_start_ns = std::max(next_start_ns, end_ns);
   // The device spent all of this window on earlier work, so the next one stands for its pause too.
   if (window.observed_s <= 0) {
-    extend_pause(next_start_ns - end_ns);
+    owed_s_ += unknown_s(end_ns, next_start_ns);
     return;
   }
-  const double half_pause_s = to_seconds(next_start_ns - end_ns) / 2;
+  const double half_pause_s = unknown_s(end_ns, next_start_ns) / 2;
   paused_s_ += owed_s_;
   if (window.busy_s > 0) {
     add_standing_for(whole_, last_busy_.window, last_busy_.before_s + last_busy_.half_pause_s);
+    std::erase_if(unnamed_, [end_ns](const Span& span) { return span.end_ns <= end_ns; });
     last_busy_ = {.window = std::move(window),
                   .before_s = owed_s_,
                   .half_pause_s = half_pause_s,
@@ -35,12 +36,30 @@ void WindowEstimate::add_window(Tally window, uint64_t end_ns, uint64_t next_sta
   owed_s_ = half_pause_s;
 }
 
+void WindowEstimate::add_unnamed_work(uint64_t start_ns, uint64_t end_ns) {
+  constexpr size_t kMostSpans = 1024;
+  if (unnamed_.size() == kMostSpans) unnamed_.erase(unnamed_.begin());
+  unnamed_.push_back({start_ns, end_ns});
+  unnamed_s_ += to_seconds(end_ns - start_ns);
+  unnamed_until_ns_ = end_ns;
+}
+
+double WindowEstimate::unknown_s(uint64_t start_ns, uint64_t end_ns) const {
+  uint64_t length_ns = end_ns - start_ns;
+  for (const Span& span : unnamed_)
+    length_ns -= std::clamp(span.end_ns, start_ns, end_ns) - std::clamp(span.start_ns, start_ns, end_ns);
+  return to_seconds(length_ns);
+}
+
 WindowEstimate::Result WindowEstimate::result(uint64_t busy_until_ns) const {
-  const uint64_t last_work_ns = std::max(busy_until_ns, last_busy_.used_until_ns);
-  const double used_pause_s = to_seconds(std::max(last_work_ns, last_busy_.end_ns) - last_busy_.end_ns);
-  Result result{
-      .whole = whole_, .paused_s = last_busy_.paused_until_s + used_pause_s, .last_work_ns = last_work_ns};
+  const uint64_t last_work_ns = std::max({busy_until_ns, unnamed_until_ns_, last_busy_.used_until_ns});
+  const double used_pause_s = unknown_s(last_busy_.end_ns, std::max(last_work_ns, last_busy_.end_ns));
+  Result result{.whole = whole_,
+                .paused_s = last_busy_.paused_until_s + used_pause_s + unnamed_s_,
+                .last_work_ns = last_work_ns};
   add_standing_for(result.whole, last_busy_.window, last_busy_.before_s + used_pause_s);
+  result.whole.kernel_s += unnamed_s_;
+  result.whole.busy_s += unnamed_s_;
   return result;
 }
 

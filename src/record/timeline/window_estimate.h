@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "record/timeline/tally.h"
 
@@ -17,6 +18,9 @@ class WindowEstimate {
   // traced.
   void extend_pause(uint64_t duration_ns) { owed_s_ += to_seconds(duration_ns); }
 
+  // A stretch in which the device is known to have been busy. No window stands for it.
+  void add_unnamed_work(uint64_t start_ns, uint64_t end_ns);
+
   struct Result {
     Tally whole;
     double paused_s = 0;        // up to the last work
@@ -26,6 +30,16 @@ class WindowEstimate {
   [[nodiscard]] Result result(uint64_t busy_until_ns) const;
 
  private:
+  // The length of a pause, less the unnamed work in it.
+  [[nodiscard]] double unknown_s(uint64_t start_ns, uint64_t end_ns) const;
+
+  struct Span {
+    uint64_t start_ns;
+    uint64_t end_ns;
+  };
+  std::vector<Span> unnamed_;  // since the last window with work
+  double unnamed_s_ = 0;
+  uint64_t unnamed_until_ns_ = 0;
   Tally whole_;
   double owed_s_ = 0;  // the part of the last pause that the next window stands for
   double paused_s_ = 0;

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "rules/cost.h"
+#include "rules/repetition.h"
 #include "rules/speed/culprits.h"
 #include "rules/speed/speed_rules.h"
 
@@ -37,12 +38,18 @@ bool is_framework_overhead(const Location& where, const Timeline& timeline) {
          gaps.seconds - gaps.longest_s < kLongestFrameworkGapS * gaps.count;
 }
 
+// Its time is repeated-compilation's.
+bool rebuilds_programs(const Location& where, const Trace& trace) {
+  return has_row_at(trace.builds.rebuilds, where) && (rebuilding_matters(trace) || find_context_churn(trace));
+}
+
 std::optional<Finding> in_every_step(const Run& run, const Trace& trace) {
   const Timeline& timeline = trace.timeline;
   if (timeline.gaps.empty()) return std::nullopt;
   Culprits<HostWork> lines;
   for (const HostWork& row : timeline.host_work) {
-    if (!is_framework_overhead(row.where, timeline)) lines.add(row, row.seconds);
+    if (!is_framework_overhead(row.where, timeline) && !rebuilds_programs(row.where, trace))
+      lines.add(row, row.seconds);
   }
   if (!worth_flagging_in_loop(lines.seconds(), timeline, kLeastShareOfSpan)) return std::nullopt;
 

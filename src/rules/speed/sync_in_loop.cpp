@@ -23,7 +23,7 @@ Findings sync_in_loop(const Recording& recording) {
 
     const WaitTotals& worst = waits.worst();
     const std::string_view device = device_word(trace);
-    const bool reads = worst.bytes_read >= worst.count;
+    const bool reads = worst.bytes_read >= worst.count && worst.count > 0;
     Finding finding{
         .id = "sync-in-loop",
         .title = text::format("the {} runs dry {} times, after the CPU waits for {}", device,
