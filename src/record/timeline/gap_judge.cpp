@@ -116,8 +116,7 @@ void GapJudge::operator()(const HostCall& call) {
     if (closed_at_ns_ == 0) waits_.add_wait(call, window_);
     // The line is known to wait, even where the wait fell outside the windows.
     window_.waits.try_emplace(call.site);
-    if (call.end_ns - call.start_ns >= kLongGapNs)
-      blocked_until_ns_ = std::max(blocked_until_ns_, call.end_ns);
+    note_blocking(call);
     waited_until_ns_ = std::max(waited_until_ns_, call.end_ns);
     return;
   }
