@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from overhead import peak_megabytes
-from pairs import GPUWHY, interleaved_pairs, median_of, percent_slower, time_command
+from pairs import GPUWHY, interleaved_pairs, median_of, pairs_in_turns, percent_slower, time_command
 
 LAUNCHES = GPUWHY.parents[1] / "lib" / "gpuwhy" / "examples" / "opencl_launches"
 PARTS = ("kernels", "launches", "memory")
@@ -36,7 +36,7 @@ def measure_kernels(options: argparse.Namespace) -> None:
 
 def measure_launches(options: argparse.Namespace) -> None:
     launches = round(options.seconds / launch_s(1, 0, 20_000))
-    pairs = interleaved_pairs(workload(1, 0, launches), options.pairs)
+    pairs = pairs_in_turns(workload(1, 0, launches), options.pairs)
     each_us = median_of(pairs, lambda bare, _: 1e6 * bare.loop_s / launches).value
     added = median_of(pairs, lambda bare, ours: 1e6 * (ours.loop_s - bare.loop_s) / launches)
     print(f"  {launches:,} empty launches of {each_us:.2f} us:", added.text(" us a launch"))
@@ -58,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all by default")
     parser.add_argument("--pairs", type=int, default=5)
-    parser.add_argument("--seconds", type=float, default=1.2, help="the length of each timed loop")
+    parser.add_argument("--seconds", type=float, default=5, help="the length of each timed loop")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part is called {', '.join(sorted(unknown))}")

@@ -12,7 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from pairs import GPUWHY, interleaved_pairs, median_of, percent_slower, time_command
+from pairs import GPUWHY, interleaved_pairs, median_of, pairs_in_turns, percent_slower, time_command
 
 HERE = Path(__file__).resolve().parent
 WORKLOADS = HERE / "workloads"
@@ -26,6 +26,7 @@ class Workload:
     importable: Path  # the same loop, as under_torch_profiler.py can load it
     trial_count: int
     unit: str
+    cpu_bound: bool = False
 
 
 def compile_launches(scratch: Path) -> Workload:
@@ -33,7 +34,7 @@ def compile_launches(scratch: Path) -> Workload:
     nvcc: list[str | Path] = ["nvcc", "-O2", "-g", "-arch=native", WORKLOADS / "empty_launches.cu"]
     subprocess.run([*nvcc, "-o", program], check=True)
     subprocess.run([*nvcc, "-shared", "-Xcompiler=-fPIC", "-o", library], check=True)
-    return Workload([program], library, 400_000, "launch")
+    return Workload([program], library, 400_000, "launch", cpu_bound=True)
 
 
 def find_nsys() -> str | Path | None:
@@ -47,7 +48,8 @@ def measure_long_runs(workload: Workload, options: argparse.Namespace, scratch: 
     each_s = trial.loop_s / workload.trial_count
     count = round(options.seconds / each_s)
     print(f"  {each_s * 1e6:,.2f} us a {workload.unit}; {count:,} in each run", flush=True)
-    pairs = interleaved_pairs([*workload.command, str(count)], options.pairs)
+    make_pairs = pairs_in_turns if workload.cpu_bound else interleaved_pairs
+    pairs = make_pairs([*workload.command, str(count)], options.pairs)
     print("  gpuwhy:", median_of(pairs, percent_slower).text("%"))
     if options.no_peers:
         return

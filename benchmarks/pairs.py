@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import os
+import select
+import signal
 import statistics
 import subprocess
 import time
@@ -12,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GPUWHY = Path(os.environ.get("GPUWHY_BUILD", Path(__file__).resolve().parents[1] / "build"), "bin", "gpuwhy")
+TURN_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,50 @@ def interleaved_pairs(
             flush=True,
         )
         pairs.append((bare, ours))
+    return pairs
+
+
+def pair_in_turns(commands: Sequence[Sequence[str | Path]]) -> list[float]:
+    """How long each command runs before it prints, when they take turns of a second and are stopped meanwhile.
+
+    A shared machine's speed drifts by a tenth within seconds. Turns make both commands meet the same drift.
+    """
+    running: dict[int, subprocess.Popen[bytes]] = {}
+    spent_s = [0.0] * len(commands)
+    waiting = list(range(len(commands)))
+    try:
+        while waiting:
+            index = waiting.pop(0)
+            start = time.perf_counter()
+            if index in running:
+                os.killpg(running[index].pid, signal.SIGCONT)
+            else:
+                running[index] = subprocess.Popen(
+                    commands[index], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+                )
+            process = running[index]
+            printed = select.select([process.stdout], [], [], TURN_S)[0]
+            spent_s[index] += time.perf_counter() - start
+            if not printed:
+                os.killpg(process.pid, signal.SIGSTOP)
+                waiting.append(index)
+            elif b"seconds:" not in running.pop(index).communicate()[0]:
+                raise SystemExit(f"{' '.join(map(str, commands[index]))} printed no time")
+    finally:
+        for process in running.values():
+            os.killpg(process.pid, signal.SIGKILL)
+    return spent_s
+
+
+def pairs_in_turns(command: Sequence[str | Path], count: int) -> list[tuple[Timing, Timing]]:
+    """Like interleaved_pairs, for a command that is bound by the CPU. Its start-up is timed with its loop."""
+    commands: list[Sequence[str | Path]] = [command, [GPUWHY, "run", "--", *command]]
+    pairs = []
+    for index in range(count):
+        order = 1 if index % 2 == 0 else -1
+        bare_s, ours_s = pair_in_turns(commands[::order])[::order]
+        print(f"  pair {index + 1}: {bare_s:.3f} s bare, {ours_s:.3f} s observed", flush=True)
+        pairs.append((Timing(bare_s, bare_s), Timing(ours_s, ours_s)))
     return pairs
 
 

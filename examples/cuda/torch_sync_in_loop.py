@@ -4,9 +4,9 @@ import sys
 
 import torch
 
-x = torch.randn(16_000_000, device="cuda")
+x = torch.randn(12_000_000, device="cuda")
 total = torch.zeros((), device="cuda")
-for _ in range(8000):
+for _ in range(12_000):
     if "--fixed" in sys.argv:
         total += x.clamp(min=0).cumsum(0)[-1]
     else:

@@ -12,6 +12,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GPUWHY_BUILD", ROOT / "build"))
 GPUWHY = BUILD / "bin" / "gpuwhy"
 EXAMPLES = BUILD / "lib" / "gpuwhy" / "examples"
+# Where the tests on a real GPU save the recordings that they name with `keep_as`.
+RECORDINGS = os.environ.get("GPUWHY_RECORDINGS")
 
 
 def environment(changes=None):
@@ -71,11 +73,12 @@ class Diagnosis:
         return Path(where.get("file", "")).name, where.get("line")
 
 
-def diagnose(*command, flags=(), **options):
+def diagnose(*command, flags=(), keep_as=None, **options):
     """Runs the command under `gpuwhy run`."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "report.json"
-        done = gpuwhy("run", "--json", path, *flags, "--", *command, **options)
+        keep = ["--keep", Path(RECORDINGS, keep_as)] if RECORDINGS and keep_as else []
+        done = gpuwhy("run", "--json", path, *keep, *flags, "--", *command, **options)
         assert path.exists(), f"no report:\n{done.stderr}"
         print(done.stderr)  # pytest shows it when the test fails
         return Diagnosis(done.returncode, done.stdout, done.stderr, json.loads(path.read_text("utf-8")))

@@ -18,7 +18,8 @@ def python(script, *arguments, **options):
     framework = script.split("_")[0]
     if importlib.util.find_spec(framework) is None:
         pytest.skip(f"needs {framework}")
-    return diagnose(sys.executable, SOURCES / script, *arguments, **options)
+    name = script.removesuffix(".py") + "".join(arguments).replace("--", "_")
+    return diagnose(sys.executable, SOURCES / script, *arguments, keep_as=name, **options)
 
 
 def assert_blames(seen, source, cause):
@@ -68,7 +69,7 @@ def compiled(name, folder):
 
 def test_a_statically_linked_program(tmp_path):
     program = compiled("sync_in_loop", tmp_path)
-    assert_blames(diagnose(program), "sync_in_loop.cu", "sync-in-loop")
+    assert_blames(diagnose(program, keep_as="cuda_sync_in_loop"), "sync_in_loop.cu", "sync-in-loop")
     assert_healthy(diagnose(program, "--fixed"))
 
 

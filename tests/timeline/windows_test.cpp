@@ -73,13 +73,15 @@ TEST(Windows, SoundNodesKeepTheirTimesAndBranchesMayOverlap) {
 }
 
 // The share of 60 s that tracing takes, for a program whose calls would cost this share if all were traced.
-double cost_share(double full_share, bool full = false) {
+// It makes them in the first `busy_share` of every two seconds.
+double cost_share(double full_share, bool full = false, double busy_share = 1) {
   constexpr uint64_t kEndNs = 60'000 * kMs;
   agent::WindowSchedule schedule(1, full);
   double cost_ns = 0;
   bool tracing = true;
   for (uint64_t now_ns = 1; now_ns < kEndNs;) {
-    if (tracing) cost_ns += full_share * static_cast<double>(schedule.next_ns() - now_ns);
+    const bool busy = static_cast<double>(now_ns % (2000 * kMs)) < busy_share * 2000 * kMs;
+    if (tracing && busy) cost_ns += full_share * static_cast<double>(schedule.next_ns() - now_ns);
     now_ns = schedule.next_ns();
     tracing = schedule.advance(now_ns, static_cast<uint64_t>(cost_ns));
   }
@@ -90,6 +92,8 @@ TEST(Schedule, KeepsToItsBudgetAtAnyRateOfCalls) {
   for (const double full_share : {0.015, 0.05, 0.3, 0.6})
     EXPECT_NEAR(cost_share(full_share), 0.0055, 0.001) << full_share;
 }
+
+TEST(Schedule, ABurstAfterAQuietSpellIsNotTracedWhole) { EXPECT_LT(cost_share(0.3, false, 0.25), 0.01); }
 
 TEST(Schedule, NeverPausesWhileTracingIsCheapOrWhenAskedNotTo) {
   EXPECT_NEAR(cost_share(0.004), 0.004, 1e-4);

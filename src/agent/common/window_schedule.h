@@ -22,12 +22,14 @@ class WindowSchedule {
   [[nodiscard]] uint64_t next_ns() const { return next_ns_; }
 
  private:
+  void begin_window(uint64_t now_ns, uint64_t cost_ns);
   void end_window(uint64_t now_ns, uint64_t cost_ns);
   [[nodiscard]] uint64_t window_length_ns() const;
 
   bool full_;
   bool tracing_ = true;
   uint64_t window_start_ns_;
+  uint64_t window_end_ns_ = 0;
   uint64_t next_ns_;
   uint64_t cost_before_window_ns_ = 0;
   double recent_cost_ns_ = 0;

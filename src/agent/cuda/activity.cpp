@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <tuple>
 
 #include "agent/common/host.h"
 
@@ -171,9 +172,7 @@ void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t* buffer, s
 
 CUptiResult start_activity(SharedState& state) {
   shared = &state;
-  const CUptiResult result = state.cupti.register_buffers(lend_buffer, take_buffer);
-  if (result == CUPTI_SUCCESS) state.cupti.enable_activity(CUPTI_ACTIVITY_KIND_JIT);
-  return result;
+  return state.cupti.register_buffers(lend_buffer, take_buffer);
 }
 
 CUptiResult trace_device_work(const CuptiApi& cupti, bool on) {
@@ -181,12 +180,16 @@ CUptiResult trace_device_work(const CuptiApi& cupti, bool on) {
     const CUptiResult result = on ? cupti.enable_activity(kind) : cupti.disable_activity(kind);
     if (on && result != CUPTI_SUCCESS) return result;
   }
+  // Not every CUPTI has these records, and the calls that load code are hooked anyway.
+  std::ignore =
+      on ? cupti.enable_activity(CUPTI_ACTIVITY_KIND_JIT) : cupti.disable_activity(CUPTI_ACTIVITY_KIND_JIT);
   return CUPTI_SUCCESS;
 }
 
-void finish_activity(const CuptiApi& cupti) {
-  cupti.disable_activity(CUPTI_ACTIVITY_KIND_JIT);
-  cupti.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+void collect_activity(const CuptiApi& cupti, bool in_window) {
+  if (in_window || buffers_lent > 0) cupti.flush(0);
 }
+
+void finish_activity(const CuptiApi& cupti) { cupti.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
 
 }  // namespace gpuwhy::agent::cuda

@@ -96,7 +96,7 @@ void Tracer::watch() {
     close_due_ = !schedule.advance(now_ns(), cost_ns);
     if (!close_due_) open_window();
     if (flush_due) {
-      if (tracing_) state_.cupti.flush(0);
+      if (tracing_) collect_activity(state_.cupti, state_.in_window);
       next_flush_ns = now_ns() + kFlushPeriodNs;
     }
   }
