@@ -68,7 +68,7 @@ Finding as_note(const knowledge::Cause& cause) {
 
 int explain_verb(const ExplainOptions& options) {
   Page page(style_for(stdout));
-  Report report{.verdict = Verdict::kHealthy};
+  Report report{.gpuwhy = GPUWHY_VERSION, .verdict = Verdict::kHealthy};
   if (options.cause.empty()) {
     add_index(page);
     for (const std::string& id : knowledge::cause_ids())

@@ -70,7 +70,7 @@ def compiled(name, folder):
 def test_a_statically_linked_program(tmp_path):
     program = compiled("sync_in_loop", tmp_path)
     assert_blames(diagnose(program, keep_as="cuda_sync_in_loop"), "sync_in_loop.cu", "sync-in-loop")
-    assert_healthy(diagnose(program, "--fixed"))
+    assert_healthy(diagnose(program, "--fixed", keep_as="cuda_sync_in_loop_fixed"))
 
 
 def test_windows_lose_no_kernels_of_two_threads(tmp_path):

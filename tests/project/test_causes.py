@@ -1,6 +1,8 @@
 """Each cause has its page, its rule, a case that fires and a case that stays silent."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,9 +22,7 @@ def test_a_cause_is_tested_both_ways(cause):
     assert {"Fires", "Silent"} <= set(re.findall(r"TEST\(\w+, (Fires|Silent)", cases))
 
 
-@pytest.mark.parametrize("cause", CAUSES)
-def test_the_index_in_the_docs_has_its_title(cause):
-    title = re.search(
-        r'^title = "(.*)"$', (ROOT / "causes" / f"{cause}.toml").read_text("utf-8"), re.MULTILINE
-    )
-    assert f"| `{cause}` | {title[1]} |" in (ROOT / "docs" / "causes.md").read_text("utf-8")
+def test_the_index_in_the_docs_is_current():
+    index = subprocess.check_output([sys.executable, ROOT / "scripts" / "cause_index.py"], text=True)
+    assert index == (ROOT / "docs" / "causes.md").read_text("utf-8")
+    assert sorted(re.findall(r"^\| `(.*)` \|", index, re.MULTILINE)) == CAUSES
