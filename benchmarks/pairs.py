@@ -54,7 +54,7 @@ def interleaved_pairs(
 
 
 def pair_in_turns(commands: Sequence[Sequence[str | Path]]) -> list[float]:
-    """How long each command runs before it prints, when they take turns of a second and are stopped meanwhile.
+    """How long each command runs before it prints, when they take turns and are stopped meanwhile.
 
     A shared machine's speed drifts by a tenth within seconds. Turns make both commands meet the same drift.
     """
@@ -72,7 +72,7 @@ def pair_in_turns(commands: Sequence[Sequence[str | Path]]) -> list[float]:
                     commands[index], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
                 )
             process = running[index]
-            printed = select.select([process.stdout], [], [], TURN_S)[0]
+            printed = process.stdout is None or select.select([process.stdout], [], [], TURN_S)[0]
             spent_s[index] += time.perf_counter() - start
             if not printed:
                 os.killpg(process.pid, signal.SIGSTOP)

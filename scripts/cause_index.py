@@ -12,7 +12,7 @@ HEADINGS = {
 }
 INTRODUCTION = """# Causes
 
-The ids are stable. `gpuwhy explain ID` prints a cause's page: what happens, the evidence that gpuwhy asks for,
+The ids are stable. `gpuwhy explain ID` prints a cause's page: what happens, the evidence for it,
 the healthy look-alike that it leaves alone, and the fix in each framework's terms.
 
 To add a cause, write its page in `causes/`, its rule in `src/rules/` and its tests in `tests/rules/`, and run

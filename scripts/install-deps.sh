@@ -110,6 +110,7 @@ group_test() {
 group_lint() {
   need git has_command git
   need shellcheck has_command shellcheck
+  need python3-dev has_header "python3*/Python.h"  # clang-tidy reads scripts/python_layout.c
   install_missing
   pip_install test $venv  # mypy reads numpy's types
   pip_install lint $venv

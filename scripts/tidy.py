@@ -7,12 +7,14 @@ clashes with a neighbour's, is checked again alone, and that verdict counts.
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -28,6 +30,7 @@ class Batch:
     files: list[Path]
 
 
+@functools.cache
 def compiler_options() -> dict[Path, tuple[str, ...]]:
     options = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text("utf-8")):
@@ -97,7 +100,10 @@ def suspects(batch: Batch) -> list[Path]:
 
 
 def passes_alone(file: Path) -> bool:
-    done = clang_tidy("-p", BUILD, file)
+    if file in compiler_options():
+        done = clang_tidy("-p", BUILD, file)
+    else:  # a script or a test compiles it
+        done = clang_tidy(file, "--", "-isystem", sysconfig.get_path("include"))
     if done.returncode != 0:
         print(done.stdout, end="", flush=True)
     return done.returncode == 0

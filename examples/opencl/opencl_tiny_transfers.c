@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   cl_kernel kernel = build_relax(session.context, values, 100);
   size_t bytes = sizeof(float);
   if (wants_fixed(argc, argv)) bytes = sizeof input;
-  for (size_t at = 0; at < sizeof input; at += bytes) {
+  for (size_t at = 0; at < count * sizeof(float); at += bytes) {
     const float* from = input + (at / sizeof(float));
     // blame: tiny-transfers
     check(clEnqueueWriteBuffer(queue, values, CL_TRUE, at, bytes, from, 0, NULL, NULL));

@@ -24,8 +24,9 @@ static bool fill_on_gpu(uint32_t* values) {
   void* context = NULL;
   uint64_t on_gpu = 0;
   const size_t bytes = kCount * sizeof *values;
-  return retain_context(&context, 0) == 0 && use_context(context) == 0 && allocate(&on_gpu, bytes) == 0 &&
-         fill(on_gpu, kValue, kCount) == 0 && download(values, on_gpu, bytes) == 0;
+  if (retain_context(&context, 0) != 0 || use_context(context) != 0 || allocate(&on_gpu, bytes) != 0)
+    return false;
+  return (bool)(fill(on_gpu, kValue, kCount) == 0 && download(values, on_gpu, bytes) == 0);
 }
 
 int main(void) {
@@ -37,7 +38,7 @@ int main(void) {
   }
   unsigned long sum = 0;
   for (int index = 0; index < kCount; ++index) sum += values[index];
-  printf("sum %lu, on the %s\n", sum, used_gpu ? "GPU" : "CPU");
+  printf("sum %lu, on the %s\n", sum, (int)used_gpu ? "GPU" : "CPU");
   free(values);
   return EXIT_SUCCESS;
 }

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpuwhy ${sources})
 target_link_libraries(gpuwhy PRIVATE gpuwhy_machine gpuwhy_record gpuwhy_rules gpuwhy_render dep_cli11)
-set_source_files_properties(main.cpp output.cpp PROPERTIES COMPILE_DEFINITIONS GPUWHY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gpuwhy PRIVATE GPUWHY_VERSION="${PROJECT_VERSION}")
 gpuwhy_relocatable(gpuwhy)

@@ -77,6 +77,7 @@ class Observer {
     Recording seen{.machine = machine_, .run = session_.snapshot()};
     if (gpu_watch_) {
       std::vector<int> pids;
+      pids.reserve(seen.run.processes.size());
       for (const Process& process : seen.run.processes) pids.push_back(process.pid);
       seen.run.gpu_seen_busy = gpu_watch_->saw_work(pids);
     }

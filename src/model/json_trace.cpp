@@ -25,7 +25,7 @@ GPUWHY_JSON_FIELDS(Contents, round_trips, generator_outputs)
 
 GPUWHY_JSON_FIELDS(FailedCall, call, status, error, where, count)
 GPUWHY_JSON_FIELDS(DriverInit, at_s, where, visible_devices)
-GPUWHY_JSON_FIELDS(Trace, backend, pid, init, devices, contexts, blind_from_s, lost_launches, driver_start_s,
-                   setup_s, failures, timeline, gpu_offers, objects, builds, contents)
+GPUWHY_JSON_FIELDS(Trace, backend, pid, init, devices, contexts, blind_from_s, cut_off, lost_launches,
+                   driver_start_s, setup_s, failures, timeline, gpu_offers, objects, builds, contents)
 
 }  // namespace gpuwhy

@@ -6,7 +6,7 @@ namespace gpuwhy {
 namespace {
 
 bool worked_on_gpu(const Trace& trace) {
-  if (!trace.timeline.has_work()) return false;
+  if (!trace.timeline.has_work()) return trace.backend == Backend::kCuda && trace.lost_launches > 0;
   return trace.backend == Backend::kCuda || std::ranges::any_of(trace.devices, [](const Device& device) {
            return device.used && device.type != DeviceType::kCpu;
          });
@@ -36,8 +36,10 @@ bool Run::has_device_work() const {
 std::optional<bool> Run::gpu_used() const {
   if (std::ranges::any_of(traces, worked_on_gpu) || gpu_seen_busy.value_or(false)) return true;
   // A driver that offered no device can't have run anything, traced or not.
-  const bool blind = std::ranges::any_of(
-      traces, [](const Trace& trace) { return trace.blind_from_s && !trace.devices.empty(); });
+  const bool blind = std::ranges::any_of(traces, [](const Trace& trace) {
+    return trace.cut_off || (!trace.devices.empty() &&
+                             (trace.blind_from_s || (trace.lost_launches > 0 && !trace.timeline.has_work())));
+  });
   if (blind || untraced_processes > 0 || (!observers.cuda && loaded(*this, "libcuda.so")) ||
       (!observers.opencl && loaded(*this, "libOpenCL"))) {
     return std::nullopt;

@@ -55,7 +55,7 @@ struct CopyTotals {
   double bytes = 0;
   double seconds = 0;
   double idle_s = 0;  // short gaps before these copies, with no wait to blame for them
-  // Of the copies to or from device memory that this line has used before, unlike a model's one-off load:
+  // Of the copies that a loop repeats, unlike a model's one-off load:
   double repeated_count = 0;
   double repeated_bytes = 0;
   double repeated_exposed_s = 0;  // their time that no kernel overlapped

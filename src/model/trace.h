@@ -56,6 +56,7 @@ struct Trace {
   std::vector<Device> devices;
   uint64_t contexts = 0;               // made in all
   std::optional<double> blind_from_s;  // when tracing became impossible
+  bool cut_off = false;                // the process was still running when the command ended
   uint64_t lost_launches = 0;          // traced calls whose kernels were never reported, if there were many
   double driver_start_s = 0;           // with the first context
   double setup_s = 0;                  // that, and all other calls that make, load or free something

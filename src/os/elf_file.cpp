@@ -10,7 +10,7 @@
 namespace gpuwhy::os {
 namespace {
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 constexpr uint16_t kOurMachine = EM_X86_64;
 #elif defined(__aarch64__)
 constexpr uint16_t kOurMachine = EM_AARCH64;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "model/text.h"
+#include "record/sampling/proc.h"
 
 namespace gpuwhy::record {
 namespace {
@@ -25,6 +26,11 @@ class ChannelNames final : public Names {
   const ChannelReader& reader_;
   SiteResolver& resolver_;
 };
+
+bool is_alive(int pid) {
+  const std::optional<TaskStat> stat = process_stat(pid);
+  return stat && !stat->ended();
+}
 
 void add_once(std::vector<Unseen>& list, const Unseen& unseen) {
   if (std::ranges::find(list, unseen.why, &Unseen::why) == list.end()) list.push_back(unseen);
@@ -56,6 +62,7 @@ void Channels::drain(bool last) {
     const bool ended = last || source.reader->writer_is_gone();
     drain(source, ended);
     if (!ended) return false;
+    source.cut_off = last && is_alive(source.reader->pid());
     summarise(source, ended_);
     std::error_code ignored;
     fs::remove(source.name, ignored);
@@ -92,6 +99,10 @@ void Channels::summarise(const Source& source, Summaries& summaries) const {
   const ChannelNames names(reader, resolver_);
   summaries.traces.push_back(source.folder.summarise(
       reader.last_use_ns(), names, [this](PlaceId place) { return sampler_.location(place); }));
+  summaries.traces.back().cut_off = source.cut_off;
+  if (source.cut_off)
+    add_once(summaries.unseen, {"the rest of a process that uses the GPU",
+                                "it was still running when the command ended. End the script with `wait`"});
   if (const auto blindness = source.folder.blindness(names)) add_once(summaries.unseen, *blindness);
   summaries.dropped_records += reader.dropped_records();
   summaries.dropped_strings += reader.dropped_strings();

@@ -36,6 +36,7 @@ class Channels {
     TraceFolder folder;
     uint32_t last_thread = 0;
     wire::StringId newest_site = 0;
+    bool cut_off = false;
   };
   struct Summaries {
     std::vector<Trace> traces;

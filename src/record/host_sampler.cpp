@@ -11,7 +11,6 @@ namespace {
 
 // We earn a nanosecond of CPU time for every 80 that pass, and may save up a little for bursts.
 constexpr uint64_t kWallPerCredit = 80;
-constexpr int64_t kMaxCreditNs = 20'000'000;
 // Searching /proc gets about a quarter of that.
 constexpr uint64_t kWallPerDiscovery = 4 * kWallPerCredit;
 constexpr uint64_t kShortestStopNs = 500'000'000;
@@ -33,7 +32,6 @@ HostSampler::HostSampler(int root_pid, uint64_t run_start_ns, SiteResolver& reso
       context_(new SamplingContext{
           .root_pid = root_pid, .run_start_ns = run_start_ns, .places = Places(resolver)}),
       tree_(std::make_unique<ProcessTree>(root_pid)),
-      credit_ns_(kMaxCreditNs),
       credited_ns_(run_start_ns),
       discovered_ns_(run_start_ns) {
   adopt(root_pid, run_start_ns);
@@ -46,7 +44,10 @@ HostSampler::~HostSampler() = default;
 void HostSampler::watch_thread(int pid, int tid) {
   if (!live_.contains(pid)) {
     const auto ended = std::ranges::find(ended_, pid, &SampledProcess::pid);
-    if (ended != ended_.end()) return (*ended)->watch(tid);
+    if (ended != ended_.end()) {
+      (*ended)->watch(tid);
+      return;
+    }
     adopt(pid, os::now_ns());
   }
   if (const auto found = live_.find(pid); found != live_.end()) found->second->watch(tid);
@@ -106,8 +107,9 @@ std::vector<Unseen> HostSampler::unseen() const { return context_->unseen; }
 void HostSampler::adopt(int pid, uint64_t since_ns) {
   if (live_.contains(pid)) return;
   if (live_.size() == kMaxLive) {
-    return context_->miss({.what = "what some of the program's processes did on the CPU",
-                           .why = "thousands of them ran at once"});
+    context_->miss({.what = "what some of the program's processes did on the CPU",
+                    .why = "thousands of them ran at once"});
+    return;
   }
   if (const std::optional<TaskStat> stat = tree_->adopt(pid))
     live_.emplace(pid, std::make_unique<SampledProcess>(pid, *stat, since_ns, *context_));

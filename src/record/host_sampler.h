@@ -50,7 +50,8 @@ class HostSampler {
   std::unique_ptr<ProcessTree> tree_;
   std::map<int, std::unique_ptr<SampledProcess>> live_;
   std::vector<std::unique_ptr<SampledProcess>> ended_;
-  int64_t credit_ns_;  // CPU time that may still be spent
+  static constexpr int64_t kMaxCreditNs = 20'000'000;
+  int64_t credit_ns_ = kMaxCreditNs;  // CPU time that may still be spent
   uint64_t credited_ns_;
   uint64_t discovered_ns_;
   uint64_t next_discovery_ns_ = 0;

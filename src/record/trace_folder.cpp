@@ -68,11 +68,10 @@ void TraceFolder::add_failure(const wire::Record& record) {
   if (failures_.size() < kMostFailures || failures_.contains(failure)) ++failures_[failure];
 }
 
-// A few are lost at the edge of each window, and at the end.
+// A few are lost at the edge of each window. More are when a process ends without its exit handlers.
 uint64_t TraceFolder::lost_launches() const {
-  constexpr uint64_t kLeastLost = 200;
   const uint64_t lost = launch_calls_ - std::min(launch_calls_, kernels_);
-  return !blind_ && lost >= std::max(kLeastLost, launch_calls_ / 10) ? lost : 0;
+  return !blind_ && lost >= launch_calls_ / 10 ? lost : 0;
 }
 
 double TraceFolder::since_start(uint64_t time_ns) const {
@@ -130,15 +129,18 @@ Trace TraceFolder::summarise(uint64_t last_use_ns, const Names& names, const Pla
 
 std::optional<Unseen> TraceFolder::blindness(const Names& names) const {
   if (!blind_ || devices_.empty()) return std::nullopt;
+  const std::string from_then_on =
+      text::format("kernels, copies and waits from {} on", text::duration(since_start(blind_->start_ns)));
   switch (static_cast<wire::Blindness>(blind_->detail)) {
     case wire::Blindness::kOwnProfiler:
       return Unseen{
-          text::format("kernels, copies and waits from {} on", text::duration(since_start(blind_->start_ns))),
+          from_then_on,
           "the program has a profiler of its own, and CUDA allows only one, so gpuwhy stepped aside"};
     case wire::Blindness::kNoTracer:
       return Unseen{"kernels, copies and waits", names.text(blind_->name)};
     default:
-      return Unseen{"kernels, copies and waits", "tracing failed: " + names.text(blind_->name)};
+      return Unseen{kernels_ > 0 ? from_then_on : "kernels, copies and waits",
+                    "tracing failed: " + names.text(blind_->name)};
   }
 }
 

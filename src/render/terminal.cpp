@@ -28,6 +28,11 @@ std::string what_happened(const Report& report, const RunSummary& run) {
   return text::format("the program ran for {} and did not use a GPU.", wall);
 }
 
+bool idled_unexplained(const Report& report) {
+  return report.run && !report.unseen.empty() &&
+         report.run->account.idle > report.run->account.kernels + report.run->account.copies;
+}
+
 void add_headline(const Report& report, Page& page) {
   page.line(8).put("gpuwhy: ", Ink::kBold);
   if (report.run) page.prose(what_happened(report, *report.run) + " ", Ink::kBold);
@@ -39,7 +44,9 @@ void add_headline(const Report& report, Page& page) {
   } else if (report.verdict == Verdict::kUnknown) {
     page.prose("Too much was unseen to tell more.", Ink::kYellow);
   } else if (report.verdict == Verdict::kHealthy) {
-    page.prose(failed ? "No known cause was found." : "Nothing to fix.", failed ? Ink::kPlain : Ink::kGreen);
+    const bool doubtful = failed || idled_unexplained(report);
+    page.prose(doubtful ? "No known cause was found." : "Nothing to fix.",
+               doubtful ? Ink::kPlain : Ink::kGreen);
   }
 }
 

@@ -29,7 +29,8 @@ bool worth_flagging(double seconds, double phase_s, double least_share) {
 
 bool worth_flagging_in_loop(double seconds, const Timeline& timeline, double least_share) {
   return worth_flagging(seconds, timeline.span_s()) &&
-         worth_flagging(seconds, timeline.span_s() - timeline.warm_up_s, least_share);
+         worth_flagging(seconds, timeline.span_s() - timeline.warm_up_s - timeline.gap_preempted_s,
+                        least_share);
 }
 
 std::string fix_in_dialect(std::string_view id, const Run& run, const Trace& trace) {

@@ -14,7 +14,8 @@ inline constexpr double kLeastShare = 0.05;
 // Whether a recoverable cost is worth a warning, given the length of the phase that it occurs in.
 bool worth_flagging(double seconds, double phase_s, double least_share = kLeastShare);
 
-// The same for a cost that is paid in every step, whose phase is the device's work less its warm-up.
+// The same for a cost that is paid in every step, whose phase is the device's work less its warm-up,
+// and less the time when other programs held the CPU.
 bool worth_flagging_in_loop(double seconds, const Timeline& timeline, double least_share);
 
 // The cause's fix in the terms of the framework, or else the API, that this trace's process used.

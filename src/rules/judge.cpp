@@ -41,6 +41,13 @@ bool saw_too_little(const Run& run, const RunSummary& summary) {
   // The driver started and offered nothing, for a reason that no rule could name.
   const bool refused =
       std::ranges::any_of(run.traces, [](const Trace& trace) { return trace.init && trace.devices.empty(); });
+  const auto seen_to_its_end = [](const Trace& trace) { return trace.timeline.has_work() && !trace.cut_off; };
+  if (run.has_device_work() && std::ranges::none_of(run.traces, seen_to_its_end)) return true;
+  // Without a core, the program could not show what else holds it up.
+  const auto starved = [](const Trace& trace) {
+    return worth_flagging(trace.timeline.gap_preempted_s, trace.timeline.span_s(), 0.5);
+  };
+  if (std::ranges::any_of(run.traces, starved)) return true;
   if (refused && !run.has_device_work()) return true;
   return summary.unseen_s > account.kernels + account.copies + account.idle;
 }

@@ -54,7 +54,9 @@ def test_a_sanitizer_build(tmp_path, sanitizer):
 
 
 def test_a_library_with_much_static_tls(tmp_path):
-    code = '__attribute__((tls_model("initial-exec"))) __thread char big[9000]; int answer(void) { return big[1]; }'
+    code = """
+        __attribute__((tls_model("initial-exec"))) __thread char big[9000];
+        int answer(void) { return big[1]; }"""
     library = compile_library(tmp_path / "libbig.so", code)
     main = "int answer(void); int main(void) { return answer() + 3; }"
     program = compile_c(tmp_path / "program", main, "-xnone", library, f"-Wl,-rpath,{tmp_path}")
@@ -78,7 +80,10 @@ def test_the_users_own_auditor_runs_beside_ours(tmp_path):
     #include <stdio.h>
     #include <string.h>
     unsigned la_version(unsigned version) { return version; }
-    char* la_objsearch(char* name) { if (!strcmp(name, "libcuda.so.1")) fputs("seen\\n", stderr); return name; }
+    char* la_objsearch(char* name) {
+        if (!strcmp(name, "libcuda.so.1")) fputs("seen\\n", stderr);
+        return name;
+    }
     """
     auditor = compile_library(tmp_path / "libmine.so", code, "-lc")
     seen = unchanged(SAMPLE, env={"LD_AUDIT": auditor, "CUDA_VISIBLE_DEVICES": ""})

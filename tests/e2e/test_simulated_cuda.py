@@ -74,6 +74,50 @@ def test_a_child_forked_after_the_start_ends_at_once_and_adds_nothing():
     assert (seen.stdout, launches(seen)) == ("4\n", 5)
 
 
+def test_forked_children_can_always_load_libraries():
+    seen = python("""
+import glob, signal, time
+for library in glob.glob(os.path.dirname(os.__file__) + "/lib-dynload/_[a-s]*.so"):
+    c.CDLL(library)
+cuda.cuInit(0)
+stuck = 0
+for _ in range(1500):
+    if os.fork() == 0:
+        signal.alarm(10)
+        c.CDLL("libanl.so.1")
+        os._exit(0)
+    stuck += os.wait()[1] != 0
+print(stuck)
+""")
+    assert seen.stdout == "0\n"
+
+
+def test_a_worker_that_skips_its_exit_handlers_is_still_known_to_have_used_the_gpu():
+    seen = python("cuda.cuInit(0)\nimport time\ntime.sleep(0.02)\nwork(50)\nos._exit(0)")
+    assert (seen.run["gpu_used"], seen.report["findings"]) == (True, [])
+    assert launches(seen) > 45 or "some kernels" in seen.unseen
+
+
+def test_a_process_that_outlives_the_command_is_not_called_healthy(tmp_path):
+    started, done = tmp_path / "started", tmp_path / "done"
+    seen = python(f"""
+import time
+if os.fork() == 0:
+    cuda.cuInit(0)
+    work(50)
+    open({str(started)!r}, "w")
+    os.closerange(1, 3)
+    while not os.path.exists({str(done)!r}):
+        time.sleep(0.01)
+    os._exit(0)
+while not os.path.exists({str(started)!r}):
+    time.sleep(0.01)
+""")
+    done.touch()
+    assert seen.verdict == "unknown"
+    assert "still running when the command ended" in seen.unseen
+
+
 def test_the_programs_own_profiler_gets_cupti():
     seen = python("""
 cuda.cuInit(0)

@@ -1,11 +1,10 @@
 // NVML for one GPU. MOCK_NVML says how it behaves. Where it has a user, that is the process in MOCK_NVML_PID.
 #include <nvml.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool behaves(const char* way) {
+static int behaves(const char* way) {
   const char* chosen = getenv("MOCK_NVML");
   return chosen != NULL && strcmp(chosen, way) == 0;
 }

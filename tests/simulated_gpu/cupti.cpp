@@ -20,7 +20,7 @@ union Activity {
 
 std::atomic<CUpti_CallbackFunc> subscriber = nullptr;
 void* subscriber_data = nullptr;
-std::array<std::atomic<bool>, 2 * CUPTI_DRIVER_TRACE_CBID_SIZE> hooked;
+std::array<std::atomic<bool>, size_t{2} * CUPTI_DRIVER_TRACE_CBID_SIZE> hooked;
 std::array<std::atomic<bool>, CUPTI_ACTIVITY_KIND_COUNT> recorded;
 CUpti_BuffersCallbackRequestFunc borrow_buffer = nullptr;
 CUpti_BuffersCallbackCompleteFunc return_buffer = nullptr;

@@ -91,6 +91,41 @@ TEST(Blame, TimeWithoutACoreIsNotTheProgramsWork) {
   EXPECT_NEAR(timeline.gap_preempted_s, 0.4, 0.01);
 }
 
+TEST(Blame, BatchesOfVaryingSizeAreStillALoop) {
+  uint64_t bytes = 1U << 20U;
+  const Timeline timeline = loop(100, [&](Script& script) {
+    script.compute(7, 10 * kMs);
+    script.upload(8, bytes, bytes + 512);
+    script.launch(9, 10 * kUs);
+    bytes += 512;
+  });
+  EXPECT_EQ(timeline.copies.at(0).repeated_count, 96);
+  EXPECT_GT(timeline.host_work.at(0).seconds, 0.9);
+}
+
+TEST(Blame, AModelLoadedThroughOneBufferIsNoLoop) {
+  Script script;
+  for (int tensor = 0; tensor < 100; ++tensor) {
+    script.compute(3, 10 * kMs);
+    script.upload(3, 4096, 32U << 20U);
+    script.launch(3, 50 * kUs);
+  }
+  for (uint32_t layer = 0; layer < 100; ++layer) script.launch(5, kMs, 2 + (layer % 10));
+  const Timeline timeline = script.timeline();
+  EXPECT_EQ(timeline.copies.at(0).repeated_count, 0);
+  EXPECT_TRUE(timeline.host_work.empty());
+}
+
+TEST(Blame, AWaitAndABlockingCopyRunTheDeviceDryOnce) {
+  const Timeline timeline = loop(101, [](Script& script) {
+    script.upload(1, 4096, 4);
+    script.wait(1);
+    script.launch(2, 50 * kUs);
+    script.wait(3);
+  });
+  EXPECT_EQ(total(timeline.waits, &WaitTotals::dry_count), 100);
+}
+
 TEST(Blame, GapsAmongNewKernelsAreWarmUp) {
   uint32_t layer = 0;
   const Timeline timeline = loop(100, [&](Script& script) {

@@ -31,6 +31,11 @@ class Script {
            {.kind = wire::Kind::kKernel, .flags = flags, .name = name}, kernel_ns);
   }
 
+  void upload(uint32_t line, uint64_t address, uint64_t bytes) {
+    submit({.kind = wire::Kind::kCopyCall, .thread = 1, .site = line, .value = address},
+           {.kind = wire::Kind::kCopy, .size = bytes}, kUs + (bytes / 10));
+  }
+
   void wait(uint32_t line) {
     const uint64_t start_ns = now_ns_;
     last_use_ns_ = now_ns_ = std::max(now_ns_, busy_until_ns_) + kLatencyNs;

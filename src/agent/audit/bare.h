@@ -10,7 +10,7 @@
 namespace gpuwhy::agent::audit {
 
 inline long raw_system_call(long number, long a = 0, long b = 0, long c = 0, long d = 0) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   register const long r10 asm("r10") = d;
   asm volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(r10) : "rcx", "r11", "memory");
   return number;

@@ -30,11 +30,11 @@ Elf64_Addr auxiliary_value(char** environment, Elf64_Xword type) {
 // By the name that it was started under, which is what ps shows.
 void execute_again(char** arguments, char** environment) {
   const auto* named = reinterpret_cast<const char*>(auxiliary_value(environment, AT_EXECFN));
-  if (system_call(SYS_newfstatat, AT_FDCWD, kOwnProgram, &own_status, 0) != 0) {
-    system_call(SYS_execve, named, arguments, environment);
-  } else if (system_call(SYS_newfstatat, AT_FDCWD, named, &named_status, 0) != 0) {
+  const bool has_proc = system_call(SYS_newfstatat, AT_FDCWD, kOwnProgram, &own_status, 0) == 0;
+  if (has_proc && system_call(SYS_newfstatat, AT_FDCWD, named, &named_status, 0) != 0) {
     system_call(SYS_execve, kOwnProgram, arguments, environment);
-  } else if (named_status.st_dev == own_status.st_dev && named_status.st_ino == own_status.st_ino) {
+  } else if (!has_proc ||
+             (named_status.st_dev == own_status.st_dev && named_status.st_ino == own_status.st_ino)) {
     system_call(SYS_execve, named, arguments, environment);
   } else {
     // A script. The kernel put its interpreter ahead of its name, and will do so again.

@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include "agent/common/fork_guard.h"
 #include "agent/common/host.h"
 #include "agent/common/sites/native_sites.h"
 #include "agent/common/sites/python_sites.h"
@@ -49,7 +50,9 @@ wire::StringId capture_site(ChannelWriter& channel) {
   try {
     ThreadSites& sites = sites_for(channel);
     const wire::StringId site = sites.python.capture();
-    return site != 0 ? site : sites.native.capture();
+    if (site != 0) return site;
+    const ForkGuard fork_guard;
+    return sites.native.capture();
   } catch (const std::bad_alloc&) {
     return 0;
   }

@@ -1,6 +1,8 @@
 // The clock and threads, as code inside the user's program may use them.
 #pragma once
 
+#include <sched.h>
+
 #include <cerrno>
 #include <cstdint>
 #include <ctime>
@@ -12,6 +14,17 @@ inline uint64_t now_ns() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (static_cast<uint64_t>(now.tv_sec) * 1'000'000'000U) + static_cast<uint64_t>(now.tv_nsec);
+}
+
+// Waits without a lock, for what takes microseconds. False if it took longer than `patience_ns`.
+template <typename Condition>
+bool await(uint64_t patience_ns, const Condition& condition) {
+  if (condition()) return true;
+  for (const uint64_t deadline_ns = now_ns() + patience_ns; now_ns() < deadline_ns;) {
+    sched_yield();
+    if (condition()) return true;
+  }
+  return false;
 }
 
 uint32_t thread_id();

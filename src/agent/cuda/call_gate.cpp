@@ -1,7 +1,5 @@
 #include "agent/cuda/call_gate.h"
 
-#include <thread>
-
 #include "agent/common/host.h"
 
 namespace gpuwhy::agent::cuda {
@@ -11,16 +9,6 @@ namespace {
 constexpr uint64_t kLongestHoldNs = 50'000'000;
 
 thread_local int call_depth = 0;
-
-template <typename Condition>
-bool await(uint64_t patience_ns, const Condition& condition) {
-  if (condition()) return true;
-  for (const uint64_t deadline_ns = now_ns() + patience_ns; now_ns() < deadline_ns;) {
-    std::this_thread::yield();
-    if (condition()) return true;
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -32,7 +20,8 @@ void CallGate::enter() {
 
 void CallGate::leave() {
   // A call that was already under way when it was hooked never entered.
-  if (call_depth == 0 || --call_depth > 0) return;
+  if (call_depth == 0) return;
+  if (--call_depth > 0) return;
   inside_.fetch_sub(1);
   await(kLongestHoldNs, [this] { return state_ == State::kOpen; });
 }

@@ -151,7 +151,8 @@ void CallHooks::on_frequent_call(const DriverCall& call, wire::Record& record) c
   record.kind = wire::Kind::kWaitCall;
   // A long copy holds the driver's lock, so a window that is due opens just as it returns.
   const bool is_long = !is_launch && record.end_ns - record.start_ns >= wire::kLongWaitNs;
-  if (state_.in_window.load(std::memory_order_relaxed) && !(is_long && record.start_ns < state_.opened_ns)) {
+  const bool is_from_pause = is_long && record.start_ns < state_.opened_ns;
+  if (state_.in_window.load(std::memory_order_relaxed) && !is_from_pause) {
     if (call.starts_work()) record.kind = is_launch ? wire::Kind::kLaunchCall : wire::Kind::kCopyCall;
     if (state_.captures.load(std::memory_order_relaxed) > 0) record.flags |= wire::kMaybeCaptured;
     record.trace_cost_ns = wire::kCudaTraceCostNs;

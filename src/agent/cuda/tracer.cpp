@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "agent/common/call_site.h"
+#include "agent/common/fork_guard.h"
 #include "agent/common/host.h"
 #include "agent/common/window_schedule.h"
 #include "agent/cuda/activity.h"
@@ -25,6 +26,9 @@ constexpr uint64_t kClosePatienceNs = 200'000;
 constexpr uint64_t kCloseRetryNs = 20'000'000;
 constexpr uint64_t kStopPatienceNs = 40'000'000;
 
+constexpr const char* kTwoCuptis =
+    "the program loaded a second version of CUPTI after CUDA had started. Import its framework first";
+
 bool has_two_cuptis() {
   return std::ranges::count_if(loaded_libraries(),
                                [](const std::string& path) { return is_library(path, "libcupti"); }) > 1;
@@ -40,6 +44,7 @@ void Tracer::start(void (*on_profiler)()) {
                   .start_ns = now_ns(),
                   .site = capture_site(channel),
                   .name = visible_devices == nullptr ? 0 : channel.intern(visible_devices)});
+  const ForkGuard fork_guard;
   const std::scoped_lock lock(control_mutex_, exit_mutex_);
   start_tracing(on_profiler);
   watching_ = start_thread([this] { watch(); });
@@ -81,15 +86,17 @@ void Tracer::watch() {
       const std::chrono::steady_clock::time_point wake{std::chrono::nanoseconds(wake_ns)};
       exiting = exit_changed_.wait_until(lock, wake, [this] { return exiting_; });
     }
+    const ForkGuard fork_guard;
     if (!described) {
       described = state_.driver.describe_devices(state_.channel);
       if (described) state_.driver.ignore_captures();
     }
     const bool flush_due = now_ns() >= next_flush_ns;
     // The second copy is not guarded, so its user would find CUPTI taken.
-    if (flush_due && tracing_ && !exiting && has_two_cuptis()) step_aside();
+    const bool has_rival = flush_due && tracing_ && !exiting && has_two_cuptis();
 
     const std::scoped_lock lock(control_mutex_);
+    if (has_rival && tracing_) go_blind(wire::Blindness::kTracerFailed, kTwoCuptis);
     if (exiting) stop_tracing();
     const uint64_t cost_ns =
         (state_.traced_calls * wire::kCudaTraceCostNs) + (state_.graph_nodes * kGraphNodeCostNs);

@@ -13,7 +13,6 @@
 namespace gpuwhy::agent::opencl {
 namespace {
 
-constexpr double kBudgetNs = 15e6;
 constexpr double kBudgetShare = 0.003;
 // Even when the budget is spent, each line gets the few hashes that a verdict on large arrays needs.
 constexpr uint64_t kLeastDownloads = 4;
@@ -63,8 +62,7 @@ void remember(std::deque<T>& recent, const T& value) {
 
 }  // namespace
 
-Contents::Contents(ChannelWriter& channel)
-    : channel_(channel), budget_ns_(kBudgetNs), budget_time_ns_(now_ns()) {}
+Contents::Contents(ChannelWriter& channel) : channel_(channel), budget_time_ns_(now_ns()) {}
 
 void Contents::note_generator(const wire::Record& launch) {
   generator_correlation = launch.correlation;

@@ -36,8 +36,8 @@ class Contents {
  private:
   struct Expected {
     wire::Record record;
-    cl_command_queue queue;
-    cl_event event;
+    cl_command_queue queue = nullptr;
+    cl_event event = nullptr;
   };
 
   void hash_download(const wire::Record& record, bool blocking);
@@ -45,7 +45,8 @@ class Contents {
 
   ChannelWriter& channel_;
   std::mutex mutex_;
-  double budget_ns_;
+  static constexpr double kBudgetNs = 15e6;
+  double budget_ns_ = kBudgetNs;
   uint64_t budget_time_ns_;
   bool resting_ = false;
   std::unordered_map<wire::StringId, uint64_t> hashed_by_site_;

@@ -6,10 +6,10 @@
 namespace gpuwhy::agent::opencl {
 
 struct Copy {
-  wire::Direction direction;
-  const void* from;  // a host address or a cl_mem
-  const void* to;
-  uint64_t bytes;
+  wire::Direction direction{};
+  const void* from = nullptr;  // a host address or a cl_mem
+  const void* to = nullptr;
+  uint64_t bytes = 0;
   bool is_plain = false;  // the host's side is one range that the host may read
 };
 

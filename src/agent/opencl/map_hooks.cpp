@@ -18,7 +18,7 @@ thread_local std::array<WritableMap, 16> writable_maps;
 
 Copy describe_map(const void* memory, const void* host, cl_map_flags flags, uint64_t bytes, bool is_plain) {
   if ((flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0) {
-    std::shift_right(writable_maps.begin(), writable_maps.end(), 1);
+    std::ranges::rotate(writable_maps, writable_maps.end() - 1);
     writable_maps.front() = {host, bytes};
   }
   const bool discards = (flags & CL_MAP_WRITE_INVALIDATE_REGION) != 0;

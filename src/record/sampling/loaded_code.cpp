@@ -59,8 +59,11 @@ void LoadedCode::read_maps(PythonImages& images, bool young) {
   read_cost_ns_ = own_cpu_ns() - before_ns;
 
   std::optional<PythonImage> image = images.find(pid_, program, files);
-  if (!image) return close();
-  if (!python_ || python_->file() != image->file) python_.emplace(pid_, std::move(*image));
+  if (!image) {
+    close();
+  } else if (!python_ || python_->file() != image->file) {
+    python_.emplace(pid_, std::move(*image));
+  }
 }
 
 void LoadedCode::expect(std::string_view package) {

@@ -61,10 +61,15 @@ std::optional<HostSample> SampledProcess::sample() {
                           .place = context_->places.id(stack.site),
                           .time_ns = now_ns,
                           .span_ns = std::min(now_ns - std::exchange(sampled_ns_, now_ns), kLongestSpanNs),
-                          .preempted_ns = launches_ ? newly_preempted_ns() : 0};
+                          .preempted_ns = launches_ || !idle_ ? newly_preempted_ns() : 0};
 
   const bool others = others_computed(*stat, sample.span_ns);
-  if (sample.activity == HostActivity::kComputing) account_.add_computing(sample.place, sample.span_ns);
+  // The kernel counts a wait for a core only once it is over, so later samples pay for it.
+  unpaid_preempted_ns_ += sample.preempted_ns;
+  const uint64_t paid_ns = std::min(unpaid_preempted_ns_, sample.span_ns);
+  unpaid_preempted_ns_ -= paid_ns;
+  if (sample.activity == HostActivity::kComputing)
+    account_.add_computing(sample.place, sample.span_ns - paid_ns);
   if (sample.activity == HostActivity::kImporting)
     account_.add_importing(sample.place, stack.package, sample.span_ns);
   if (sample.activity == HostActivity::kSleeping && others) account_for_others(sample);
@@ -128,7 +133,9 @@ void SampledProcess::account_for_others(const HostSample& sample) {
     if (thread.tid == pid_ || !is_running(pid_, thread.tid)) continue;
     const PythonStack stack = stack_of(thread.tid);
     if (stack.compiling || stack.importing) return;
-    if (!stack.site.empty()) return account_.add_computing(context_->places.id(stack.site), sample.span_ns);
+    if (stack.site.empty()) continue;
+    account_.add_computing(context_->places.id(stack.site), sample.span_ns);
+    return;
   }
   account_.add_computing(sample.place, sample.span_ns);
 }

@@ -46,6 +46,7 @@ class SampledProcess {
   uint64_t cpu_ns_;
   uint64_t others_cpu_ns_ = 0;      // of all threads but the main one
   uint64_t others_unspent_ns_ = 0;  // the part of it that no sample stands for yet
+  uint64_t unpaid_preempted_ns_ = 0;
   bool idle_ = false;
   bool launches_ = false;
   std::vector<int> watched_;

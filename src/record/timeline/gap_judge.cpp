@@ -27,7 +27,7 @@ Work with_staging(Work work, uint64_t idle_from_ns) {
 
 void GapJudge::operator()(const Work& raw_work) {
   const Work work = with_staging(raw_work, idle_from_ns());
-  const bool is_first = work_.first_of_its_kind(work);
+  const bool is_first = novelty_.is_new(work);
   result_.devices.insert(work.device);
   if (result_.first_work_ns == 0) {
     result_.first_work_ns = work.start_ns;
@@ -178,7 +178,17 @@ GapJudge::Result GapJudge::finish(uint64_t last_use_ns) {
   result_.whole = std::move(estimate.whole);
   result_.paused_s = estimate.paused_s;
   result_.last_work_ns = std::max(work_.busy_until_ns(), estimate.last_work_ns);
+  forgive_loading();
   return std::move(result_);
+}
+
+void GapJudge::forgive_loading() {
+  for (const wire::StringId site : novelty_.loading_sites(result_.first_work_ns, result_.last_work_ns)) {
+    if (const auto gaps = result_.whole.gaps.extract(site)) result_.warm_up_s += gaps.mapped().totals.seconds;
+    for (auto copies = result_.whole.copies.lower_bound({.site = site});
+         copies != result_.whole.copies.end() && copies->first.site == site; ++copies)
+      copies->second.repeated_count = copies->second.repeated_bytes = copies->second.repeated_exposed_s = 0;
+  }
 }
 
 }  // namespace gpuwhy::record

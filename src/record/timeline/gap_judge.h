@@ -5,6 +5,7 @@
 #include <set>
 
 #include "record/timeline/long_gaps.h"
+#include "record/timeline/novelty.h"
 #include "record/timeline/step.h"
 #include "record/timeline/wait_ledger.h"
 #include "record/timeline/window_estimate.h"
@@ -49,9 +50,11 @@ class GapJudge {
   void note_blocking(const HostCall& wait);
   void skip_blocked_time(uint64_t until_ns);
   void judge_gap(const Work& work, bool is_first);
+  void forgive_loading();
   void end_window(uint64_t next_start_ns, uint64_t last_use_ns);
 
   Result result_;
+  Novelty novelty_;
   WorkTally work_;
   WaitLedger waits_;
   LongGaps long_gaps_;

@@ -30,6 +30,7 @@ class GraphNodes {
 
   [[nodiscard]] std::vector<Work> held() const {
     std::vector<Work> nodes;
+    nodes.reserve(held_.size());
     for (const auto& [stream, held] : held_) nodes.push_back(held.mended());
     return nodes;
   }

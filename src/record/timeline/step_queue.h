@@ -39,7 +39,7 @@ class StepQueue {
   // The device may be far behind the host. For it, a window opens only after the work of earlier ones.
   struct HeldEdge {
     WindowEdge edge;
-    uint64_t due_ns;
+    uint64_t due_ns = 0;
   };
 
   void add_call(const wire::Record& record);

@@ -125,7 +125,8 @@ Timeline timeline_rows(const Tally& tally, double preempted_s, const Names& name
   const double awake = awake_share(tally);
   for (const auto& [site, sums] : tally.waits) {
     WaitTotals row = sums.totals;
-    row.recoverable_s = std::max(row.recoverable_s, sums.call_share_s) + sums.recoverable_if_awake_s * awake;
+    row.recoverable_s =
+        std::max(row.recoverable_s, sums.call_share_s) + (sums.recoverable_if_awake_s * awake);
     waits.add(site, row);
   }
   const auto locate_wait = [&](wire::StringId site) {

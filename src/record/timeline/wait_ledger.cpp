@@ -1,6 +1,7 @@
 #include "record/timeline/wait_ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gpuwhy::record {
 namespace {
@@ -86,7 +87,8 @@ void WaitLedger::before(const Work& work, uint64_t busy_until_ns, Tally& tally) 
   budget_ns_ = blamable_ ? budget_ns_ + blocked_ns +
                                std::min({work.call_start_ns - returned_ns, blocked_ns, kMostHandlingNs})
                          : 0;
-  if (blamable_ && work.start_ns > busy_until_ns) tally.waits[site].totals.dry_count += 1;
+  if (blamable_ && work.start_ns > busy_until_ns && !std::exchange(ran_dry_, true))
+    tally.waits[site].totals.dry_count += 1;
 }
 
 uint64_t WaitLedger::charge(uint64_t gap_ns, bool is_long, Tally& tally) {
@@ -116,6 +118,7 @@ void WaitLedger::after(const Work& work, Tally& tally) {
     ++stretch_.kernels;
     copies_since_kernel_ = 0;
     counted_ = false;
+    ran_dry_ = false;
     return;
   }
   ++copies_since_kernel_;

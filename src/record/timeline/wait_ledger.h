@@ -61,6 +61,7 @@ class WaitLedger {
   // A read-back is often a copy and then a wait, which count as one.
   wire::StringId counted_site_ = 0;
   bool counted_ = false;
+  bool ran_dry_ = false;  // since the last kernel
 };
 
 }  // namespace gpuwhy::record

@@ -44,10 +44,10 @@ void WindowEstimate::add_unnamed_work(uint64_t start_ns, uint64_t end_ns) {
   unnamed_until_ns_ = end_ns;
 }
 
-double WindowEstimate::unknown_s(uint64_t start_ns, uint64_t end_ns) const {
-  uint64_t length_ns = end_ns - start_ns;
+double WindowEstimate::unknown_s(uint64_t from_ns, uint64_t until_ns) const {
+  uint64_t length_ns = until_ns - from_ns;
   for (const Span& span : unnamed_)
-    length_ns -= std::clamp(span.end_ns, start_ns, end_ns) - std::clamp(span.start_ns, start_ns, end_ns);
+    length_ns -= std::clamp(span.end_ns, from_ns, until_ns) - std::clamp(span.start_ns, from_ns, until_ns);
   return to_seconds(length_ns);
 }
 

@@ -31,7 +31,7 @@ class WindowEstimate {
 
  private:
   // The length of a pause, less the unnamed work in it.
-  [[nodiscard]] double unknown_s(uint64_t start_ns, uint64_t end_ns) const;
+  [[nodiscard]] double unknown_s(uint64_t from_ns, uint64_t until_ns) const;
 
   struct Span {
     uint64_t start_ns;

@@ -5,8 +5,6 @@
 namespace gpuwhy::record {
 namespace {
 
-constexpr size_t kMostCopiesSeen = 1U << 15U;
-
 // The part of the span that lies after `from_ns`.
 double seconds_after(uint64_t from_ns, uint64_t start_ns, uint64_t end_ns) {
   return to_seconds(end_ns - std::clamp(from_ns, start_ns, end_ns));
@@ -19,14 +17,6 @@ CopyKey copy_key(const Work& work) {
           .direction = work.direction,
           .pageable = work.has(wire::kPageable),
           .large = work.size >= kLargeCopyBytes};
-}
-
-bool WorkTally::first_of_its_kind(const Work& work) {
-  if (!work.is_copy) return kernels_seen_.insert(work.name).second;
-  if (copies_seen_.size() >= kMostCopiesSeen) copies_seen_.clear();
-  constexpr uint64_t kMixer = 0x9e37'79b9'7f4a'7c15;
-  // The size is part of it, since a loader may pass a model's tensors through one buffer.
-  return copies_seen_.insert((((work.device_address * kMixer) + work.size) * kMixer) + work.site).second;
 }
 
 void WorkTally::add(const Work& work, bool is_first, Tally& tally) {

@@ -86,8 +86,7 @@ bool drives_the_device(const Location& where, const Trace& trace) {
 // At most this much of the process's computing was the program's own.
 double own_compute_s(const Process& process, const Trace& trace) {
   const Timeline& timeline = trace.timeline;
-  double seconds =
-      process.compute_s - trace.setup_s - timeline.kernel_s - timeline.copy_s - timeline.gap_preempted_s;
+  double seconds = process.compute_s - trace.setup_s - timeline.kernel_s - timeline.copy_s;
   if (timeline.ended_in_pause) seconds -= kLongestPauseS;
   for (const LaunchTotals& row : timeline.launches) seconds -= row.idle_s;
   for (const WaitTotals& row : timeline.waits) seconds -= row.idle_s;

@@ -48,7 +48,7 @@ double recoverable_s(const KernelTotals& kernel, const Trace& trace) {
 
 std::string shape_of(const KernelTotals& kernel, Backend backend) {
   const bool cuda = backend == Backend::kCuda;
-  const std::string threads = text::counted(kernel.threads, cuda ? "thread" : "work-item");
+  std::string threads = text::counted(kernel.threads, cuda ? "thread" : "work-item");
   if (kernel.threads == kernel.blocks) return threads;
   return threads + " in " + text::counted(kernel.blocks, cuda ? "block" : "work-group");
 }

@@ -63,9 +63,9 @@ inline int64_t from_locations(std::string_view table, int64_t offset) {
 
 // An instruction that has no line, such as a loop's closing jump, gets that of the one before it.
 inline int line_at(int minor, std::string_view table, int first_line, int64_t offset) {
-  const auto decode = minor >= 11   ? line_table::from_locations
-                      : minor == 10 ? line_table::from_ranges
-                                    : line_table::from_starts;
+  auto* decode = line_table::from_locations;
+  if (minor == 10) decode = line_table::from_ranges;
+  if (minor < 10) decode = line_table::from_starts;
   const int64_t line = first_line + decode(table, offset);
   // A module's first instruction is on line zero.
   return line > 0 && line <= INT32_MAX ? static_cast<int>(line) : first_line;

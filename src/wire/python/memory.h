@@ -21,7 +21,7 @@ template <typename Value>
 Value read(Memory auto& memory, Address address) {
   Value value{};
   const std::string_view bytes = memory.view(address, sizeof(value));
-  if (bytes.size() == sizeof(value)) std::memcpy(&value, bytes.data(), sizeof(value));
+  if (bytes.size() == sizeof(value)) std::memcpy(&value, bytes.data(), bytes.size());
   return value;
 }
 

@@ -26,7 +26,7 @@ struct Stack {
 }
 
 uint64_t extend(uint64_t path, uintptr_t word) {
-  return (std::rotl(path, 29) ^ word) * 0x9E37'79B9'7F4A'7C15U | 1U;
+  return ((std::rotl(path, 29) ^ word) * 0x9E37'79B9'7F4A'7C15U) | 1U;
 }
 
 _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
