@@ -35,14 +35,19 @@ bool keeps_work_off_gpu(const Finding& finding) {
   return finding.severity == Severity::kError && (among(setup_rules()) || among(opencl_rules()));
 }
 
+bool mostly_seen(const Trace& trace) {
+  double launches = 0;
+  for (const LaunchTotals& row : trace.timeline.launches) launches += row.count;
+  return trace.timeline.has_work() && !trace.cut_off && static_cast<double>(trace.lost_launches) <= launches;
+}
+
 bool saw_too_little(const Run& run, const RunSummary& summary) {
   const Account& account = summary.account;
   if (!summary.gpu_used || (*summary.gpu_used && !run.has_device_work())) return true;
   // The driver started and offered nothing, for a reason that no rule could name.
   const bool refused =
       std::ranges::any_of(run.traces, [](const Trace& trace) { return trace.init && trace.devices.empty(); });
-  const auto seen_to_its_end = [](const Trace& trace) { return trace.timeline.has_work() && !trace.cut_off; };
-  if (run.has_device_work() && std::ranges::none_of(run.traces, seen_to_its_end)) return true;
+  if (run.has_device_work() && std::ranges::none_of(run.traces, mostly_seen)) return true;
   // Without a core, the program could not show what else holds it up.
   const auto starved = [](const Trace& trace) {
     return worth_flagging(trace.timeline.gap_preempted_s, trace.timeline.span_s(), 0.5);
