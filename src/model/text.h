@@ -14,7 +14,11 @@ std::string vformat(fmt::string_view pattern, fmt::format_args args);
 // fmt::format, with {fmt}'s implementation compiled once rather than in every file.
 template <typename... Args>
 std::string format(fmt::format_string<Args...> pattern, Args&&... args) {  // NOLINT(*-missing-std-forward)
+#if FMT_VERSION >= 120000  // 12.2 deprecates the conversion, and 9 lacks get()
+  return text::vformat(pattern.get(), fmt::make_format_args(args...));
+#else
   return text::vformat(pattern, fmt::make_format_args(args...));
+#endif
 }
 
 std::string duration(double seconds);                       // "80 us", "3.2 s"
