@@ -12,11 +12,22 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(GPUWHY_TESTS "Build the tests" OFF)
 option(GPUWHY_WERROR "Treat compiler warnings as errors" OFF)
+option(GPUWHY_CORE_ONLY "Build only the libraries that know no operating system" OFF)
+if(GPUWHY_CORE_ONLY AND GPUWHY_TESTS)
+  message(FATAL_ERROR "The tests need the whole product: turn off GPUWHY_CORE_ONLY or GPUWHY_TESTS")
+endif()
 
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
-foreach(folder IN ITEMS model knowledge wire os machine agent record rules render cli)
+foreach(folder IN ITEMS model knowledge rules render)
+  add_subdirectory(src/${folder})
+endforeach()
+if(GPUWHY_CORE_ONLY)
+  return()
+endif()
+
+foreach(folder IN ITEMS wire os machine agent record cli)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(examples)

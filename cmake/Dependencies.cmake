@@ -5,8 +5,6 @@ if(POLICY CMP0135)
   cmake_policy(SET CMP0135 NEW)
 endif()
 
-find_package(Threads REQUIRED)
-
 # We take only the headers of these packages, even where a distribution also built them as shared libraries,
 # since the product may need nothing but glibc.
 function(gpuwhy_header_dependency target)
@@ -30,10 +28,17 @@ gpuwhy_header_dependency(dep_fmt PACKAGE fmt VERSION 8.1 TARGET fmt::fmt-header-
   URL https://github.com/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz)
 gpuwhy_header_dependency(dep_json PACKAGE nlohmann_json VERSION 3.10 TARGET nlohmann_json::nlohmann_json
   URL https://github.com/nlohmann/json/archive/refs/tags/v3.11.2.tar.gz)
-gpuwhy_header_dependency(dep_cli11 PACKAGE CLI11 VERSION 2.1 TARGET CLI11::CLI11
-  URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz)
 gpuwhy_header_dependency(dep_toml PACKAGE tomlplusplus VERSION 3.3 TARGET tomlplusplus::tomlplusplus
   URL https://github.com/marzer/tomlplusplus/archive/refs/tags/v3.3.0.tar.gz)
+
+if(GPUWHY_CORE_ONLY)
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+
+gpuwhy_header_dependency(dep_cli11 PACKAGE CLI11 VERSION 2.1 TARGET CLI11::CLI11
+  URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz)
 
 if(GPUWHY_TESTS)
   find_package(GTest 1.11 CONFIG QUIET)
