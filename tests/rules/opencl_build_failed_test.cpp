@@ -21,6 +21,21 @@ TEST(OpenclBuildFailed, FiresWithTheFirstErrorOfEachVendorsLog) {
   }
 }
 
+TEST(OpenclBuildFailed, FiresWithAFixForOptionsOrForALink) {
+  Working scene = failing("");
+  scene.trace().builds.messages[0].status = -43;
+  EXPECT_TRUE(scene.finding().fix.starts_with("correct the build options"));
+  scene.trace().builds.messages[0].status = -17;
+  EXPECT_TRUE(scene.finding().fix.starts_with("give the link"));
+}
+
+TEST(OpenclBuildFailed, FiresAsANoteWhenALaterBuildSucceedsYetTheRunFails) {
+  Working scene = failing("error: no such extension");
+  scene.trace().builds.messages[0].built_after = true;
+  scene.run().exit_code = 1;
+  EXPECT_EQ(scene.ids(Severity::kNote), Ids{"opencl-build-failed"});
+}
+
 TEST(OpenclBuildFailed, SilentWhenTheProgramRetriesAndSucceeds) {
   Working scene = failing("error: no such extension");
   scene.trace().builds.messages[0].built_after = true;
