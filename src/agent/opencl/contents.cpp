@@ -26,6 +26,7 @@ constexpr size_t kWidestValue = 8;
 
 thread_local uint32_t generator_correlation = 0;
 thread_local wire::StringId generator_name = 0;
+thread_local uint32_t generator_inputs = 0;
 thread_local int downloads_since_generator = 0;
 constexpr int kDownloadsOfGenerator = 4;
 
@@ -40,6 +41,7 @@ wire::Record content_record(wire::Direction direction, const HostData& data) {
     ++downloads_since_generator;
     record.correlation = generator_correlation;
     record.name = generator_name;
+    record.status = static_cast<int32_t>(generator_inputs);
   }
   return record;
 }
@@ -64,7 +66,8 @@ void remember(std::deque<T>& recent, const T& value) {
 
 Contents::Contents(ChannelWriter& channel) : channel_(channel), budget_time_ns_(now_ns()) {}
 
-void Contents::note_generator(const wire::Record& launch) {
+void Contents::note_generator(const wire::Record& launch, uint32_t inputs) {
+  generator_inputs = inputs;
   generator_correlation = launch.correlation;
   generator_name = launch.name;
   downloads_since_generator = 0;

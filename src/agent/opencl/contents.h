@@ -25,7 +25,8 @@ class Contents {
  public:
   explicit Contents(ChannelWriter& channel);
 
-  static void note_generator(const wire::Record& launch);
+  // The next downloads carry `inputs`, a hash from GeneratorInputs, as their status.
+  static void note_generator(const wire::Record& launch, uint32_t inputs);
   // `blocking` says that the memory is certain to be there still.
   void note_upload(const HostData& data, bool blocking);
   void note_download(const HostData& data);

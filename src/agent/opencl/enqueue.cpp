@@ -72,7 +72,7 @@ void note_traced(Agent& agent, const Enqueue& enqueue, const Queue& queue, Trace
     enqueue.next.clReleaseEvent(event);
     agent.channel.count_dropped(1);
   }
-  if ((call.flags & wire::kGenerator) != 0) Contents::note_generator(call);
+  if ((call.flags & wire::kGenerator) != 0) Contents::note_generator(call, traced.generator_inputs);
   note_content(agent, enqueue, queue, traced);
 }
 

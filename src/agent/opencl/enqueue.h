@@ -23,6 +23,7 @@ struct Traced {
   wire::Record call;
   wire::Record work;
   const void* host = nullptr;  // the host's side of a copy, when it is one plain range
+  uint32_t generator_inputs = 0;
 };
 
 // Follows a sample of the events that the program is given, to see whether they pile up.

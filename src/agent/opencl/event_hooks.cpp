@@ -18,6 +18,7 @@ cl_int wait(std::string_view call, cl_command_queue queue, std::span<const cl_ev
   if (events.size() > 1) {
     for (cl_event event : events) agent->objects.note_kept_for_use(event);
   }
+  note_use_of_events(events);
   if (!traced) {
     agent->note_untraced_wait(start_ns);
     return status;
@@ -40,13 +41,30 @@ cl_int wait_for_events(const Api& next, cl_uint count, const cl_event* events) {
               [&] { return next.clWaitForEvents(count, events); });
 }
 
-// A marker or a barrier: no work, but an event that can leak.
+// For a command that we don't time, but whose event can leak.
+cl_int with_event(cl_int status, const cl_event* event) {
+  if (status == CL_SUCCESS && event != nullptr) with_agent([&](Agent& agent) { note_event(agent, *event); });
+  return status;
+}
+
 template <auto Slot>
 cl_int mark(const Api& next, cl_command_queue queue, cl_uint waits, const cl_event* wait_list,
             cl_event* event) {
   const cl_int status = (next.*Slot)(queue, waits, wait_list, event);
-  if (status == CL_SUCCESS && event != nullptr) with_agent([&](Agent& agent) { note_event(agent, *event); });
-  return status;
+  if (status == CL_SUCCESS && wait_list != nullptr) note_use_of_events({wait_list, waits});
+  return with_event(status, event);
+}
+
+cl_int mark_all(const Api& next, cl_command_queue queue, cl_event* event) {
+  return with_event(next.clEnqueueMarker(queue, event), event);
+}
+
+cl_int migrate(const Api& next, cl_command_queue queue, cl_uint count, const cl_mem* buffers,
+               cl_mem_migration_flags flags, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+  return with_event(
+      checked("clEnqueueMigrateMemObjects",
+              next.clEnqueueMigrateMemObjects(queue, count, buffers, flags, waits, wait_list, event)),
+      event);
 }
 
 cl_event create_user_event(const Api& next, cl_context context, cl_int* status_out) {
@@ -75,6 +93,7 @@ cl_int get_event_times(const Api& next, cl_event event, cl_uint name, size_t roo
                     : query<cl_command_queue>(next.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
   if (find_queue(queue).value_or(Queue{}).profiling_is_ours) return CL_PROFILING_INFO_NOT_AVAILABLE;
   if (Agent* agent = Agent::current()) agent->objects.note_kept_for_use(event);
+  note_use_of_events({&event, 1});
   return next.clGetEventProfilingInfo(event, name, room, value, size_out);
 }
 
@@ -85,6 +104,8 @@ void add_event_hooks(HookTable table) {
   table.add<&Api::clWaitForEvents, wait_for_events>();
   table.add<&Api::clEnqueueMarkerWithWaitList, mark<&Api::clEnqueueMarkerWithWaitList>>();
   table.add<&Api::clEnqueueBarrierWithWaitList, mark<&Api::clEnqueueBarrierWithWaitList>>();
+  table.add<&Api::clEnqueueMarker, mark_all>();
+  table.add<&Api::clEnqueueMigrateMemObjects, migrate>();
   table.add<&Api::clCreateUserEvent, create_user_event>();
   table.add<&Api::clRetainEvent, retain<&Api::clRetainEvent, cl_event>>();
   table.add<&Api::clReleaseEvent, release<&Api::clReleaseEvent, cl_event>>();

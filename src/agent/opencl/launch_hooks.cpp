@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "agent/opencl/enqueue.h"
-#include "agent/opencl/route.h"
+#include "agent/opencl/lifetime.h"
 
 namespace gpuwhy::agent::opencl {
 namespace {
@@ -13,6 +13,7 @@ void describe_kernel(const Api& next, Agent& agent, cl_kernel kernel, Traced& tr
     known = {.name = agent.channel.intern(query_text(next.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME))};
   traced.call.name = known->name;
   traced.call.flags = known->flags & wire::kGenerator;
+  if (known->inputs) traced.generator_inputs = known->inputs->note_launch(agent.objects);
   traced.work = {.kind = wire::Kind::kKernel, .name = known->name, .size = 1, .value = 1};
   if ((known->flags & wire::kDebugBuild) != 0) {
     traced.work.flags = wire::kDebugBuild;
@@ -23,7 +24,7 @@ void describe_kernel(const Api& next, Agent& agent, cl_kernel kernel, Traced& tr
 cl_int launch(const Api& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
               const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
               const cl_event* wait_list, cl_event* event_out) {
-  return enqueue(
+  const cl_int status = enqueue(
       {next, "clEnqueueNDRangeKernel", queue, event_out},
       [&](cl_event* event) {
         return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, wait_list,
@@ -37,6 +38,8 @@ cl_int launch(const Api& next, cl_command_queue queue, cl_kernel kernel, cl_uint
           traced.work.value *= group;
         }
       });
+  if (status == CL_SUCCESS && wait_list != nullptr) note_use_of_events({wait_list, waits});
+  return status;
 }
 
 cl_int launch_task(const Api& next, cl_command_queue queue, cl_kernel kernel, cl_uint waits,
@@ -87,7 +90,15 @@ cl_int fill_shared(const Api& next, cl_command_queue queue, void* memory, const 
 }
 
 cl_int set_argument(const Api& next, cl_kernel kernel, cl_uint index, size_t bytes, const void* value) {
-  return checked("clSetKernelArg", next.clSetKernelArg(kernel, index, bytes, value));
+  const cl_int status = next.clSetKernelArg(kernel, index, bytes, value);
+  Agent* agent = Agent::current();
+  if (status == CL_SUCCESS && agent != nullptr && agent->tracing() && agent->objects.had_generator()) {
+    guarded([&] {
+      const std::optional<Object> known = agent->objects.find(kernel);
+      if (known && known->inputs) known->inputs->set_argument(agent->objects, index, value, bytes);
+    });
+  }
+  return checked("clSetKernelArg", status);
 }
 
 }  // namespace

@@ -32,10 +32,24 @@ void note_destroyed(Agent& agent, const Object& object, uint64_t start_ns) {
          object);
 }
 
+void note_use_of_events(std::span<const cl_event> events) {
+  if (events.empty()) return;
+  with_agent([&](Agent& agent) {
+    for (cl_event event : events) {
+      const std::optional<Object> old = agent.objects.first_late_use(event);
+      if (!old) continue;
+      const uint64_t now = now_ns();
+      append(agent, {.kind = wire::Kind::kCreate, .thread = thread_id(), .start_ns = now, .end_ns = now},
+             *old);
+    }
+  });
+}
+
 std::optional<Object> let_go(const void* handle) {
   Agent* agent = Agent::current();
   if (agent == nullptr || !agent->objects.may_hold(handle)) return std::nullopt;
   std::optional<Object> last = agent->objects.release(handle);
+  while (last && last->viewed != nullptr) last = agent->objects.release(last->viewed);
   // Our events must not keep alive what the program expects to be gone when this call returns.
   if (last && (last->kind == wire::Object::kContext || last->kind == wire::Object::kQueue ||
                last->bytes >= kLargeBufferBytes)) {

@@ -1,6 +1,7 @@
 // What the hooks that create, retain and release objects share.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "agent/opencl/agent.h"
@@ -11,6 +12,10 @@ namespace gpuwhy::agent::opencl {
 // Follows a new object, if it falls in the sample. One whose weight is not 1 was sampled already.
 void note_created(Agent& agent, const void* handle, Object object, uint64_t start_ns);
 void note_destroyed(Agent& agent, const Object& object, uint64_t start_ns);
+
+// The program waits for these events, or reads their times. One that it comes back to much later was kept on
+// purpose, whether or not it is ever released. Its kCreate is then recorded again, with kKeptForUse.
+void note_use_of_events(std::span<const cl_event> events);
 
 // Makes an object with `make(&status)`, and on success calls `note(agent, handle, start_ns)`.
 template <typename Make, typename Note>

@@ -12,12 +12,21 @@ struct NewMemory {
   const void* buffer_source = nullptr;
 };
 
+// A view takes no memory of its own, but keeps its buffer's. None is followed once objects are only sampled.
+void note_view(Objects& objects, cl_mem view, cl_mem buffer) {
+  if (objects.sample(wire::Object::kDeviceMemory, 0) != 1 || !objects.find(buffer)) return;
+  objects.add(view, {.kind = wire::Object::kDeviceMemory, .viewed = buffer});
+  objects.retain(buffer);
+}
+
 template <typename Make>
 cl_mem create_memory(const Api& next, std::string_view call, NewMemory wanted, cl_int* status_out,
                      const Make& make) {
   return create(call, status_out, make, [&](Agent& agent, cl_mem memory, uint64_t start_ns) {
-    // An image that views a buffer takes no memory of its own.
-    if (query<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT) != nullptr) return;
+    if (auto* viewed = query<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+      note_view(agent.objects, memory, viewed);
+      return;
+    }
     const auto bytes = query<size_t>(next.clGetMemObjectInfo, memory, CL_MEM_SIZE);
     const bool pinned = (wanted.flags & CL_MEM_ALLOC_HOST_PTR) != 0;
     note_created(agent, memory,
@@ -44,6 +53,14 @@ cl_mem create_buffer_with(const Api& next, cl_context context, const cl_mem_prop
       next, "clCreateBufferWithProperties", {context, flags, host}, status_out, [&](cl_int* status) {
         return next.clCreateBufferWithProperties(context, properties, flags, bytes, host, status);
       });
+}
+
+cl_mem create_sub_buffer(const Api& next, cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void* region, cl_int* status_out) {
+  return create(
+      "clCreateSubBuffer", status_out,
+      [&](cl_int* status) { return next.clCreateSubBuffer(buffer, flags, type, region, status); },
+      [&](Agent& agent, cl_mem view, uint64_t) { note_view(agent.objects, view, buffer); });
 }
 
 cl_mem create_image(const Api& next, cl_context context, cl_mem_flags flags, const cl_image_format* format,
@@ -115,6 +132,7 @@ cl_int enqueue_free_shared(const Api& next, cl_command_queue queue, cl_uint coun
 void add_memory_hooks(HookTable table) {
   table.add<&Api::clCreateBuffer, create_buffer>();
   table.add<&Api::clCreateBufferWithProperties, create_buffer_with>();
+  table.add<&Api::clCreateSubBuffer, create_sub_buffer>();
   table.add<&Api::clCreateImage, create_image>();
   table.add<&Api::clCreateImageWithProperties, create_image_with>();
   table.add<&Api::clCreateImage2D, create_image_2d>();

@@ -13,6 +13,7 @@ constexpr uint64_t kAlwaysFollowedBytes = 1U << 20U;
 constexpr uint64_t kEarlyEvents = 1024;
 constexpr uint32_t kEarlyEventWeight = 8;
 constexpr uint32_t kEventWeight = 256;
+constexpr uint64_t kOldAfterObjects = 16;
 
 }  // namespace
 
@@ -32,6 +33,7 @@ uint32_t Objects::sample(wire::Object kind, uint64_t bytes) {
 
 uint64_t Objects::add(const void* handle, Object object) {
   if (object.kind == wire::Object::kEvent) ++events_followed_;
+  if (object.inputs) had_generator_ = true;
   const std::scoped_lock lock(mutex_);
   object.serial = ++last_serial_;
   if (objects_.insert_or_assign(handle, std::move(object)).second) ++holders_[slot_of(handle)];
@@ -55,6 +57,17 @@ std::optional<Object> Objects::release(const void* handle) {
   return object;
 }
 
+std::optional<Object> Objects::first_late_use(const void* event) {
+  if (!may_hold(event)) return std::nullopt;
+  const std::scoped_lock lock(mutex_);
+  const auto found = objects_.find(event);
+  if (found == objects_.end()) return std::nullopt;
+  Object& object = found->second;
+  if (last_serial_ - object.serial < kOldAfterObjects || ++object.uses > 1) return std::nullopt;
+  object.flags |= wire::kKeptForUse;
+  return object;
+}
+
 std::optional<Object> Objects::find(const void* handle) {
   const std::scoped_lock lock(mutex_);
   const auto found = objects_.find(handle);
@@ -71,6 +84,12 @@ void Objects::note_build(const void* program, uint16_t flags, wire::StringId sit
   if (found == objects_.end()) return;
   found->second.flags = flags;
   found->second.build_site = site;
+}
+
+uint64_t Objects::count_use(const void* buffer) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = objects_.find(buffer);
+  return found == objects_.end() ? 0 : ++found->second.uses;
 }
 
 void Objects::note_kept_for_use(const void* event) {

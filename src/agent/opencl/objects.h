@@ -12,6 +12,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "agent/opencl/generator_inputs.h"
 #include "agent/opencl/source_traits.h"
 #include "wire/record.h"
 
@@ -28,7 +29,10 @@ struct Object {
   uint32_t likeness = 0;  // the same for equal programs, and for equal kernels
   uint64_t serial = 0;    // unlike a handle, never used twice
   uint64_t bytes = 0;
+  uint64_t uses = 0;                           // late ones of an event; of a buffer, by generators
+  const void* viewed = nullptr;                // the buffer that a sub-buffer or an image keeps alive
   std::shared_ptr<const SourceTraits> source;  // of a program
+  std::shared_ptr<GeneratorInputs> inputs;     // of a generator's kernel
 };
 
 class Objects {
@@ -46,6 +50,12 @@ class Objects {
   uint32_t serial_of(const void* context);
   void note_build(const void* program, uint16_t flags, wire::StringId site);
   void note_kept_for_use(const void* event);
+  // Returns the event, once, if many objects have been made since it was.
+  std::optional<Object> first_late_use(const void* event);
+  // Returns how many uses there have been.
+  uint64_t count_use(const void* buffer);
+
+  [[nodiscard]] bool had_generator() const { return had_generator_.load(std::memory_order_relaxed); }
 
   // False for nearly all handles that are not followed, without taking a lock.
   [[nodiscard]] bool may_hold(const void* handle) const {
@@ -62,6 +72,7 @@ class Objects {
   std::unordered_map<const void*, Object> objects_;
   uint64_t last_serial_ = 0;
   std::atomic<size_t> count_ = 0;
+  std::atomic<bool> had_generator_ = false;
   std::atomic<uint64_t> events_followed_ = 0;
   std::array<std::atomic<uint32_t>, 1U << kSlotBits> holders_{};
 };

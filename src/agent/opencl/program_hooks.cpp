@@ -1,5 +1,6 @@
 // Programs, their builds and their kernels.
 #include <algorithm>
+#include <iterator>
 #include <span>
 
 #include "agent/opencl/lifetime.h"
@@ -86,6 +87,7 @@ std::string build_log(const Api& next, cl_program program) {
 struct Build {
   std::string_view call;
   const char* options;
+  bool links = false;
   uint64_t start_ns = now_ns();
 };
 
@@ -99,7 +101,8 @@ void note_build(const Api& next, const Build& build, cl_program program, cl_int 
     record.flags = wire::kJit;
     record.status = status;
     record.name = agent.channel.intern(options);
-    if (object && object->source) {
+    // A linked program has no text of its own, and so no hash.
+    if (object && object->source && object->source->hash != 0) {
       record.handle = object->serial;
       record.device = object->context;
       record.value = (object->source->hash * 31) + std::hash<std::string_view>{}(options);
@@ -107,7 +110,8 @@ void note_build(const Api& next, const Build& build, cl_program program, cl_int 
     }
     agent.channel.append(record);
     if (!object) return;
-    agent.objects.note_build(program, turns_optimisation_off(options) ? wire::kDebugBuild : 0, record.site);
+    if (!build.links)
+      agent.objects.note_build(program, turns_optimisation_off(options) ? wire::kDebugBuild : 0, record.site);
     if (const std::string log = build_log(next, program); !log.empty()) {
       agent.channel.append({.kind = wire::Kind::kBuildLog,
                             .start_ns = record.end_ns,
@@ -136,10 +140,25 @@ cl_int compile_program(const Api& next, cl_program program, cl_uint count, const
   return status;
 }
 
+// A linked program has its parts' generators, and is unoptimised if one of them is.
+Object linked_from(Objects& objects, cl_context context, std::span<const cl_program> parts) {
+  const auto traits = std::make_shared<SourceTraits>();
+  Object linked{.kind = wire::Object::kProgram, .context = objects.serial_of(context), .source = traits};
+  for (cl_program handle : parts) {
+    const Object part = objects.find(handle).value_or(Object{});
+    linked.likeness = (linked.likeness * 31) + part.likeness;
+    if (part.source) std::ranges::copy(part.source->generators, std::back_inserter(traits->generators));
+    if ((part.flags & wire::kDebugBuild) == 0) continue;
+    linked.flags = wire::kDebugBuild;
+    linked.build_site = part.build_site;
+  }
+  return linked;
+}
+
 cl_program link_program(const Api& next, cl_context context, cl_uint count, const cl_device_id* devices,
                         const char* options, cl_uint part_count, const cl_program* parts, Notify notify,
                         void* data, cl_int* status_out) {
-  const Build build{"clLinkProgram", options};
+  const Build build{.call = "clLinkProgram", .options = options, .links = true};
   cl_int status = CL_SUCCESS;
   cl_program program =
       next.clLinkProgram(context, count, devices, options, part_count, parts, notify, data, &status);
@@ -147,12 +166,21 @@ cl_program link_program(const Api& next, cl_context context, cl_uint count, cons
   // With a callback, the program may be gone already.
   if (program != nullptr && notify == nullptr) {
     with_agent([&](Agent& agent) {
-      note_created(agent, program,
-                   {.kind = wire::Object::kProgram, .context = agent.objects.serial_of(context)}, now_ns());
+      note_created(agent, program, linked_from(agent.objects, context, {parts, part_count}), now_ns());
     });
   }
   note_build(next, build, program, status);
   return program;
+}
+
+std::shared_ptr<GeneratorInputs> inputs_if_generator(const Object& program, const std::string& kernel) {
+  if (program.source) {
+    const auto found = std::ranges::find(program.source->generators, kernel, &Generator::name);
+    if (found != program.source->generators.end())
+      return std::make_shared<GeneratorInputs>(found->saves_state);
+  }
+  // Without its source, it may well save its state.
+  return names_a_generator(kernel) ? std::make_shared<GeneratorInputs>(true) : nullptr;
 }
 
 void note_kernel(const Api& next, Agent& agent, cl_kernel kernel, uint64_t start_ns) {
@@ -160,14 +188,14 @@ void note_kernel(const Api& next, Agent& agent, cl_kernel kernel, uint64_t start
   const Object program =
       agent.objects.find(query<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM))
           .value_or(Object{});
-  const bool generates =
-      names_a_generator(name) || (program.source && std::ranges::count(program.source->generators, name) > 0);
+  const std::shared_ptr<GeneratorInputs> inputs = inputs_if_generator(program, name);
   note_created(agent, kernel,
                {.kind = wire::Object::kKernel,
-                .flags = static_cast<uint16_t>(program.flags | (generates ? wire::kGenerator : 0)),
+                .flags = static_cast<uint16_t>(program.flags | (inputs ? wire::kGenerator : 0)),
                 .name = agent.channel.intern(name),
                 .build_site = program.build_site,
-                .likeness = program.likeness ^ static_cast<uint32_t>(std::hash<std::string>{}(name))},
+                .likeness = program.likeness ^ static_cast<uint32_t>(std::hash<std::string>{}(name)),
+                .inputs = inputs},
                start_ns);
 }
 

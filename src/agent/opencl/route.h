@@ -90,5 +90,6 @@ void add_launch_hooks(HookTable table);
 void add_copy_hooks(HookTable table);
 void add_map_hooks(HookTable table);
 void add_event_hooks(HookTable table);
+void add_extension_hooks(HookTable table);
 
 }  // namespace gpuwhy::agent::opencl

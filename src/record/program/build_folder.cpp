@@ -13,6 +13,8 @@ constexpr size_t kMostLines = 256;
 constexpr size_t kMostKernels = 4096;
 constexpr size_t kMostRows = 16;
 constexpr size_t kMostLogBytes = 4096;
+// Variants that run with this many sizes of work-group are a tuner's, whose job is to build them.
+constexpr size_t kLeastTunedSizes = 3;
 
 template <typename Set>
 bool seen_before(Set& seen, const typename Set::value_type& value) {
@@ -37,7 +39,7 @@ std::string shortened(const std::string& log) {
 }  // namespace
 
 void BuildFolder::add(const wire::Record& record) {
-  if (record.kind == wire::Kind::kLaunchCall) ++launches_;
+  if (record.kind == wire::Kind::kLaunchCall) add_launch(record);
   if (record.kind == wire::Kind::kKernel && !options_.empty()) add_kernel(record);
   if (record.kind == wire::Kind::kBuildLog) {
     if (Message* message = message_of(record); message != nullptr) {
@@ -71,6 +73,14 @@ void BuildFolder::add_success(const wire::Record& build) {
   BuildCost& exact = in_context ? line.totals.same : line.totals.new_context;
   add_cost(same ? exact : line.totals.new_numbers, {.count = 1, .seconds = seconds_of(build)});
   line.last_ns = build.end_ns;
+  if (!same) unlaunched_variant_ = build.site;
+}
+
+void BuildFolder::add_launch(const wire::Record& launch) {
+  ++launches_;
+  if (launch.name == 0 || !unlaunched_variant_) return;
+  if (variants_.size() < kMostKernels) variants_[launch.name] = *unlaunched_variant_;
+  unlaunched_variant_.reset();
 }
 
 BuildFolder::Message* BuildFolder::message_of(const wire::Record& record) {
@@ -87,6 +97,10 @@ BuildFolder::Message* BuildFolder::message_of(const wire::Record& record) {
 }
 
 void BuildFolder::add_kernel(const wire::Record& kernel) {
+  if (const auto variant = variants_.find(kernel.name); variant != variants_.end()) {
+    std::set<uint64_t>& sizes = lines_.at(variant->second).group_sizes;
+    if (sizes.size() < kLeastTunedSizes) sizes.insert(kernel.value);
+  }
   if (kernels_.size() == kMostKernels && !kernels_.contains(kernel.name)) return;
   KernelTimes& times = kernels_[kernel.name];
   times.all_s += seconds_of(kernel);
@@ -101,8 +115,9 @@ Builds BuildFolder::summarise(uint64_t run_start_ns, const Names& names) const {
     const Location where = names.location(site);
     auto row = std::ranges::find(builds.rebuilds, where, &Rebuilds::where);
     if (row == builds.rebuilds.end()) row = builds.rebuilds.insert(row, {.where = where});
-    for (const auto cost : {&Rebuilds::same, &Rebuilds::new_context, &Rebuilds::new_numbers})
-      add_cost((*row).*cost, line.totals.*cost);
+    add_cost(row->same, line.totals.same);
+    add_cost(row->new_context, line.totals.new_context);
+    if (line.group_sizes.size() < kLeastTunedSizes) add_cost(row->new_numbers, line.totals.new_numbers);
     row->last_s = std::max(row->last_s, seconds_between(run_start_ns, line.last_ns));
   }
   for (const Message& message : messages_) {

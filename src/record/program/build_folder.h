@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -22,6 +23,7 @@ class BuildFolder {
   struct Line {
     Rebuilds totals;
     uint64_t last_ns = 0;
+    std::set<uint64_t> group_sizes;  // that its variants ran with
   };
   struct Message {
     wire::StringId site = 0;
@@ -41,6 +43,7 @@ class BuildFolder {
 
   void add_success(const wire::Record& build);
   Message* message_of(const wire::Record& record);
+  void add_launch(const wire::Record& launch);
   void add_kernel(const wire::Record& kernel);
 
   uint64_t launches_ = 0;
@@ -49,7 +52,9 @@ class BuildFolder {
   std::unordered_set<uint64_t> sources_without_numbers_;
   std::set<std::pair<uint64_t, uint32_t>> sources_by_context_;
   std::map<wire::StringId, Line> lines_;
-  std::map<wire::StringId, wire::StringId> options_;  // the latest, by site
+  std::map<wire::StringId, wire::StringId> options_;   // the latest, by site
+  std::optional<wire::StringId> unlaunched_variant_;   // by site
+  std::map<wire::StringId, wire::StringId> variants_;  // the site of the build, by kernel
   std::vector<Message> messages_;
   std::unordered_map<wire::StringId, KernelTimes> kernels_;  // by name
 };

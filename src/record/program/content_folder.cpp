@@ -10,6 +10,8 @@ namespace {
 constexpr size_t kRemembered = 64;
 constexpr size_t kMostSites = 1024;
 constexpr size_t kMostRows = 64;
+// A count, a maximum or a few such numbers can be the same for any random numbers.
+constexpr uint64_t kMostSummaryBytes = 64;
 
 template <typename T>
 void remember(std::deque<T>& recent, const T& value) {
@@ -65,9 +67,12 @@ void ContentFolder::add_output(const wire::Record& download) {
                       .read = launch->reads++,
                       .bytes = download.size};
   if (!has_room(outputs_, key, kMostRows)) return;
-  Output& output = outputs_.try_emplace(key, Output{.first_hash = download.value}).first->second;
+  Output& output =
+      outputs_.try_emplace(key, Output{.first_hash = download.value, .first_inputs = download.status})
+          .first->second;
   ++output.checked;
   output.varies = output.varies || download.value != output.first_hash;
+  output.inputs_vary = output.inputs_vary || download.status != output.first_inputs;
   output.uniform = output.uniform && (download.flags & wire::kUniform) != 0;
 }
 
@@ -86,14 +91,17 @@ Contents ContentFolder::summarise(const Names& names) const {
     row->returned += trips.returned;
   }
   for (const auto& [key, output] : outputs_) {
-    if (output.uniform && !output.varies) continue;
+    const bool is_summary = key.bytes <= kMostSummaryBytes;
+    if (!output.varies && (output.uniform || (is_summary && output.inputs_vary))) continue;
+    const uint64_t first_hash =
+        output.first_hash + (is_summary ? static_cast<uint32_t>(output.first_inputs) : 0);
     contents.generator_outputs.push_back({.kernel = names.text(key.kernel),
                                           .launched_at = names.location(key.launch_site),
                                           .read_at = names.location(key.read_site),
                                           .bytes = key.bytes,
                                           .checked = output.checked,
                                           .varies = output.varies,
-                                          .first_hash = text::format("{:016x}", output.first_hash)});
+                                          .first_hash = text::format("{:016x}", first_hash)});
   }
   return contents;
 }

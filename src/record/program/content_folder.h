@@ -33,8 +33,10 @@ class ContentFolder {
   };
   struct Output {
     uint64_t first_hash = 0;
+    int32_t first_inputs = 0;
     uint64_t checked = 0;
     bool varies = false;
+    bool inputs_vary = false;
     bool uniform = true;
   };
   struct Trips {

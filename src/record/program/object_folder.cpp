@@ -14,6 +14,8 @@ constexpr size_t kMostLive = 1U << 17U;
 constexpr size_t kMostLikenesses = 1U << 14U;
 // More threads than this are one for each call, not a pool of workers.
 constexpr size_t kMostThreads = 256;
+// Nor are threads a pool if they outnumber, by this much, the objects that were ever held at once.
+constexpr uint64_t kLeastTurnsOfThreads = 10;
 constexpr size_t kMostRowsOfKind = 12;
 
 void merge(ObjectTotals& sum, const ObjectTotals& more) {
@@ -37,9 +39,15 @@ auto weight_of(const ObjectTotals& row) {
 }  // namespace
 
 void ObjectFolder::add(const wire::Record& record) {
-  if (record.kind == wire::Kind::kLaunchCall) ++launches_;
+  if (record.kind == wire::Kind::kLaunchCall) {
+    ++launches_;
+    latest_launch_ = record.correlation;
+  }
+  if (record.kind == wire::Kind::kKernel) add_kernel(record);
   if (record.detail > static_cast<uint8_t>(ObjectKind::kGraph)) return;
-  if (record.kind == wire::Kind::kCreate) add_made(record);
+  const bool kept = (record.flags & wire::kKeptForUse) != 0;
+  if (record.kind == wire::Kind::kCreate && kept) add_late_use(record);
+  if (record.kind == wire::Kind::kCreate && !kept) add_made(record);
   if (record.kind == wire::Kind::kDestroy) add_freed(record);
 }
 
@@ -55,8 +63,16 @@ void ObjectFolder::add_made(const wire::Record& record) {
   ObjectTotals& totals = maker.totals;
   const bool is_first = totals.made == 0;
   const bool follows_launch = std::exchange(maker.launches_before, launches_) != launches_ && !is_first;
-  if (is_first) maker.first_ns = record.start_ns;
+  if (is_first) {
+    maker.first_ns = record.start_ns;
+    maker.busy_at_first_ns = busy_ns_;
+  }
+  if (follows_launch) {
+    by_launch_before_.erase({std::exchange(maker.launch_before, latest_launch_), key});
+    by_launch_before_.emplace(latest_launch_, key);
+  }
   if (maker.threads.size() < kMostThreads) maker.threads.insert(record.thread);
+  maker.used_after_last_call = 0;
   totals.made += stands_for;
   totals.steps += follows_launch ? 1 : 0;
   totals.seconds += is_first ? 0 : seconds_of(record) * stands_for;
@@ -69,6 +85,36 @@ void ObjectFolder::add_made(const wire::Record& record) {
   live_[record.handle] = {.maker = key, .amount = amount};
   totals.held = static_cast<double>(maker.held.count += amount.count);
   totals.held_bytes = static_cast<double>(maker.held.bytes += amount.bytes);
+  maker.most_held = std::max(maker.most_held, maker.held.count);
+}
+
+void ObjectFolder::add_late_use(const wire::Record& record) {
+  if (const auto live = live_.find(record.handle); live != live_.end())
+    makers_.at(live->second.maker).used_after_last_call += live->second.amount.count;
+}
+
+void ObjectFolder::add_kernel(const wire::Record& kernel) {
+  busy_ns_ += std::max(kernel.start_ns, kernel.end_ns) - kernel.start_ns;
+  auto waiting = by_launch_before_.lower_bound({kernel.correlation, {}});
+  for (; waiting != by_launch_before_.end() && waiting->first == kernel.correlation; ++waiting) {
+    Maker& maker = makers_.at(waiting->second);
+    maker.caught_up_ns = kernel.end_ns;
+    maker.busy_ns = busy_ns_ - maker.busy_at_first_ns;
+  }
+}
+
+// A loop that never waits is over long before its kernels are. Its rise then takes the device's times, or it
+// would seem to have levelled off while they ran.
+std::optional<Growth> ObjectFolder::growth_of(const Maker& maker, uint64_t run_start_ns) {
+  const std::optional<FloorHistory::Rise> rise = maker.floors.rise();
+  if (!rise) return std::nullopt;
+  const uint64_t until_ns = std::max(rise->until_ns, maker.caught_up_ns);
+  const uint64_t later_half_ns = std::min(maker.busy_ns / 2, until_ns - rise->from_ns);
+  const uint64_t length_ns = std::max(rise->until_ns - rise->from_ns, later_half_ns);
+  return Growth{.count = static_cast<double>(rise->by.count),
+                .bytes = static_cast<double>(rise->by.bytes),
+                .from_s = seconds_between(run_start_ns, until_ns - length_ns),
+                .until_s = seconds_between(run_start_ns, until_ns)};
 }
 
 bool ObjectFolder::seen_before(uint32_t likeness) {
@@ -112,14 +158,12 @@ std::vector<ObjectTotals> ObjectFolder::summarise(uint64_t run_start_ns, const N
     row.kind = key.first;
     // What was made once can't repeat or leak. A context still shows where the device was chosen.
     if (row.made < 2 && row.kind != ObjectKind::kContext) continue;
-    row.threads = static_cast<double>(maker.threads.size());
+    const bool thread_for_each_call =
+        maker.threads.size() >= kLeastTurnsOfThreads * std::max<uint64_t>(maker.most_held, 1);
+    row.threads = static_cast<double>(thread_for_each_call ? maker.most_held : maker.threads.size());
     row.first_s = seconds_between(run_start_ns, maker.first_ns);
-    if (const auto rise = maker.floors.rise()) {
-      row.growth = {.count = static_cast<double>(rise->by.count),
-                    .bytes = static_cast<double>(rise->by.bytes),
-                    .from_s = seconds_between(run_start_ns, rise->from_ns),
-                    .until_s = seconds_between(run_start_ns, rise->until_ns)};
-    }
+    row.kept_for_use = std::max(row.kept_for_use, static_cast<double>(maker.used_after_last_call));
+    row.growth = growth_of(maker, run_start_ns);
     makers.emplace_back(row, key.second);
   }
   std::ranges::stable_sort(makers, std::greater{}, [](const auto& maker) { return weight_of(maker.first); });

@@ -1,5 +1,7 @@
 """Healthy PyOpenCL programs that look, at a glance, like faulty ones. The argument names one."""
 
+import contextlib
+import os
 import sys
 import threading
 from collections import deque
@@ -65,6 +67,20 @@ def events_kept_for_one_wait():
     for _ in range(3000):
         events.append(worker.relax(20, wait_for=events[-1:]))
     cl.wait_for_events(events)
+
+
+def events_awaited_one_by_one_and_held_at_exit():
+    worker = Worker()
+    events = [worker.relax(20) for _ in range(3000)]
+    for event in events:
+        event.wait()
+    print(len(events), flush=True)
+    os._exit(0)
+
+
+def events_that_one_marker_waits_for():
+    worker = Worker()
+    cl.enqueue_marker(worker.queue, wait_for=[worker.relax(20) for _ in range(3000)]).wait()
 
 
 def pool_that_levels_off():
@@ -134,6 +150,96 @@ def shared_memory():
         shared = cl.SVM(cl.csvm_empty(worker.context, 1 << 18, np.float32))
         cl.enqueue_copy(worker.queue, shared, np.arange(1 << 18, dtype=np.float32))
         worker.kernel(worker.queue, (1 << 18,), None, shared, np.int32(30)).wait()
+
+
+def thread_pool_whose_contexts_are_freed():
+    barrier = threading.Barrier(4)
+
+    def work():
+        worker = Worker()
+        worker.relax().wait()
+        barrier.wait()
+
+    threads = [threading.Thread(target=work) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+
+def tiles_prepared_before_queued_work():
+    worker = Worker()
+    tiles = []
+    for _ in range(40):
+        tiles.append(cl.array.to_device(worker.queue, np.arange(1 << 18, dtype=np.float32)))
+        worker.relax(1, tiles[-1])
+    for tile in tiles[:4]:
+        worker.relax(2000, tile)
+    worker.queue.finish()
+
+
+def views_that_are_freed():
+    worker = Worker()
+    for _ in range(60):
+        view = cl.Buffer(worker.context, 0, 1 << 20).get_sub_region(0, 4 * COUNT)
+        worker.kernel(worker.queue, (COUNT,), None, view, np.int32(10))
+    worker.queue.finish()
+
+
+def words_that_only_sound_random():
+    source = """
+    int rnd(float x) { return (int)(x + 0.5f); }
+    kernel void pcg_step(global float* x, global float* out) { out[get_global_id(0)] = 2 * x[get_global_id(0)]; }
+    kernel void rounded(global float* x, global int* out) { out[get_global_id(0)] = rnd(x[get_global_id(0)]); }
+    kernel void fixed_point(global float* x, global uint* out) {
+      out[get_global_id(0)] = (uint)(x[get_global_id(0)] * 1e-5f * 4294967296.0f);
+    }
+    """
+    worker = Worker()
+    out = cl.array.empty_like(worker.values)
+    for kernel in cl.Program(worker.context, source).build().all_kernels():
+        for _ in range(4):
+            kernel(worker.queue, (COUNT,), None, worker.values.data, out.data)
+            out.get()
+
+
+def maximum_of_fresh_draws():
+    worker = Worker()
+    generator = PhiloxGenerator(worker.context, seed=1)
+    for _ in range(5):
+        print(cl.array.max(generator.uniform(worker.queue, COUNT, np.int32, a=0, b=1000)).get())
+
+
+def count_that_a_random_walk_conserves():
+    source = """
+    kernel void hop(global uint* walkers, global int* alive) {
+      uint next = walkers[get_global_id(0)] * 1664525u + 1013904223u;
+      walkers[get_global_id(0)] = next;
+      if (get_global_id(0) == 0) *alive = 10000;
+    }
+    """
+    worker = Worker()
+    program, alive = cl.Program(worker.context, source).build(), cl.array.empty(worker.queue, 1, np.int32)
+    for _ in range(5):
+        cl.Kernel(program, "hop")(worker.queue, (COUNT,), None, worker.values.data, alive.data)
+        print(alive.get())
+
+
+def tuner_that_tries_variants():
+    worker = Worker()
+    for group in (16, 32, 64, 128):
+        for unroll in (1, 2, 4):
+            kernel = (
+                cl.Program(worker.context, SOURCE).build([f"-DGROUP={group}", f"-DUNROLL={unroll}"]).relax
+            )
+            kernel(worker.queue, (COUNT,), (group,), worker.values.data, np.int32(10)).wait()
+
+
+def feature_tried_after_the_work():
+    worker = Worker()
+    worker.relax().wait()
+    with contextlib.suppress(cl.RuntimeError):
+        cl.Program(worker.context, "#error no half precision").build()
 
 
 if __name__ == "__main__":
