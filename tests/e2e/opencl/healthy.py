@@ -189,8 +189,12 @@ def views_that_are_freed():
 def words_that_only_sound_random():
     source = """
     int rnd(float x) { return (int)(x + 0.5f); }
-    kernel void pcg_step(global float* x, global float* out) { out[get_global_id(0)] = 2 * x[get_global_id(0)]; }
-    kernel void rounded(global float* x, global int* out) { out[get_global_id(0)] = rnd(x[get_global_id(0)]); }
+    kernel void pcg_step(global float* x, global float* out) {
+      out[get_global_id(0)] = 2 * x[get_global_id(0)];
+    }
+    kernel void rounded(global float* x, global int* out) {
+      out[get_global_id(0)] = rnd(x[get_global_id(0)]);
+    }
     kernel void fixed_point(global float* x, global uint* out) {
       out[get_global_id(0)] = (uint)(x[get_global_id(0)] * 1e-5f * 4294967296.0f);
     }
