@@ -23,8 +23,8 @@ template <typename Make>
 cl_mem create_memory(const Api& next, std::string_view call, NewMemory wanted, cl_int* status_out,
                      const Make& make) {
   return create(call, status_out, make, [&](Agent& agent, cl_mem memory, uint64_t start_ns) {
-    if (auto* viewed = query<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
-      note_view(agent.objects, memory, viewed);
+    if (auto* buffer = query<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+      note_view(agent.objects, memory, buffer);
       return;
     }
     const auto bytes = query<size_t>(next.clGetMemObjectInfo, memory, CL_MEM_SIZE);
