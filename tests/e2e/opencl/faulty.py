@@ -1,6 +1,5 @@
 """Faults in other shapes than the gallery's. The argument names one."""
 
-import gc
 import multiprocessing
 import os
 import sys
@@ -102,7 +101,6 @@ def thread_and_context_for_each_job():
         thread = threading.Thread(target=job)
         thread.start()
         thread.join()
-        gc.collect()
 
 
 def unoptimised_part_that_is_linked():
