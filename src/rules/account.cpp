@@ -90,6 +90,23 @@ std::vector<TopKernel> top_kernels(const Run& run) {
   return kernels;
 }
 
+std::vector<FailedCall> failed_calls(const Run& run) {
+  std::vector<FailedCall> calls;
+  for (const Trace& trace : run.traces) {
+    for (const FailedCall& failure : trace.failures) {
+      const auto same = std::ranges::find_if(calls, [&](const FailedCall& other) {
+        return other.call == failure.call && other.status == failure.status && other.where == failure.where;
+      });
+      if (same != calls.end()) {
+        same->count += failure.count;
+      } else if (calls.size() < kMostFailures) {
+        calls.push_back(failure);
+      }
+    }
+  }
+  return calls;
+}
+
 // From the process that reached the device first.
 void add_startup_details(const Run& run, RunSummary& summary) {
   const Trace* first = nullptr;
@@ -129,11 +146,7 @@ RunSummary summarise(const Run& run) {
                      .libraries = run.libraries};
   summary.unseen_s = std::min(summary.account.other, run.wall_s - blind_from_s(run));
   add_startup_details(run, summary);
-  for (const Trace& trace : run.traces) {
-    for (const FailedCall& failure : trace.failures) {
-      if (summary.failed_calls.size() < kMostFailures) summary.failed_calls.push_back(failure);
-    }
-  }
+  summary.failed_calls = failed_calls(run);
   return summary;
 }
 

@@ -42,6 +42,8 @@ enum class Kind : uint8_t {
 };
 
 // OpenCL records say more than the above:
+//   kCreate            a second one for an event, with kKeptForUse, tells of its late use
+//   kContent           status = a hash of the generator's inputs
 //   kCreate, kDestroy  handle is a serial number; value = how many objects this one stands for, when sampled;
 //                      correlation = a hash that equal programs, or equal kernels, share; flag kKeptForUse
 //   kCompile           status, name = the options, device = context, size = a hash that ignores all numbers

@@ -30,5 +30,13 @@ TEST(Verdict, LaunchesAloneProveThatTheGpuWasUsed) {
   EXPECT_TRUE(scene.silent());
 }
 
+TEST(Summary, CallsThatFailAlikeOnOneLineAreOneRow) {
+  Working scene;
+  scene.trace().failures.assign(2, {.call = "clBuildProgram", .status = -43, .where = line(5), .count = 2});
+  const std::vector<FailedCall> rows = scene.report().run.value_or(RunSummary{}).failed_calls;
+  ASSERT_EQ(rows.size(), 1U);
+  EXPECT_EQ(rows[0].count, 4U);
+}
+
 }  // namespace
 }  // namespace gpuwhy::scenes

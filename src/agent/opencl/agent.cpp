@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "agent/common/call_site.h"
+#include "agent/common/fork_guard.h"
 #include "agent/common/window_schedule.h"
 #include "agent/opencl/error_names.h"
 #include "agent/opencl/route.h"
@@ -69,6 +70,7 @@ void Agent::run_timer() {
     }
     const uint64_t now = now_ns();
     if (!last) set_tracing(schedule.advance(now, cost_ns_), now);
+    const ForkGuard fork_guard;
     guarded([this] { device_times.collect(); });
   }
   const std::scoped_lock lock(timer_mutex_);
