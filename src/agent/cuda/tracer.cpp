@@ -139,7 +139,7 @@ void Tracer::close_window() {
   trace_device_work(state_.cupti, false);
   state_.in_window = false;
   // A thread that waits at the gate is already inside its call as CUPTI sees it. Where that can happen,
-  // launches stay hooked, which costs little.
+  // launches stay hooked.
   if (state_.gate.crowded()) return;
   hooks_.hook_launches(false);
   if (state_.gate.crowded()) hooks_.hook_launches(true);

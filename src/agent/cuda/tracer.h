@@ -11,7 +11,7 @@ namespace gpuwhy::agent::cuda {
 
 // Starts and stops tracing, from a thread of its own that opens the windows and collects CUPTI's buffers.
 // A window is closed by one of the program's threads, as its call returns: see call_gate.h.
-// It is never destroyed, and never calls cuptiFinalize, which crashes running programs.
+// It is never destroyed, and never calls cuptiFinalize, which has crashed running programs.
 class Tracer {
  public:
   explicit Tracer(ChannelWriter& channel)
