@@ -55,6 +55,14 @@ TEST(HostBound, SilentWhenLostKernelsLookLikeGaps) {
   EXPECT_TRUE(scene.silent());
 }
 
+TEST(HostBound, SilentForWhatASampleLeavesOverOfTimeWithoutACore) {
+  Working scene = with_gaps();
+  scene.timeline().traced_s = 0.3;
+  scene.timeline().host_work = {{.where = line(14), .seconds = 2}};
+  scene.timeline().gap_preempted_s = 3;
+  EXPECT_TRUE(scene.silent());
+}
+
 TEST(HostBound, SilentForImportsAlone) {
   Working scene = with_one_off_work(0.1);
   Process& process = scene.run().processes.front();

@@ -91,6 +91,21 @@ TEST(Blame, TimeWithoutACoreIsNotTheProgramsWork) {
   EXPECT_NEAR(timeline.gap_preempted_s, 0.4, 0.01);
 }
 
+TEST(Blame, TimeWithoutACoreIsNotWonBackByDroppingAWait) {
+  const auto recoverable_s = [](uint64_t preempted_ns) {
+    return total(loop(101,
+                      [&](Script& script) {
+                        script.launch(1, 2 * kMs);
+                        script.wait(2);
+                        script.spend(4 * kMs, HostActivity::kComputing, 3, preempted_ns);
+                      })
+                     .waits,
+                 &WaitTotals::recoverable_s);
+  };
+  EXPECT_NEAR(recoverable_s(0), 0.2, 0.01);
+  EXPECT_NEAR(recoverable_s(4 * kMs), 0, 0.01);
+}
+
 TEST(Blame, BatchesOfVaryingSizeAreStillALoop) {
   uint64_t bytes = 1U << 20U;
   const Timeline timeline = loop(100, [&](Script& script) {

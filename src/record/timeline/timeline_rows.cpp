@@ -78,14 +78,18 @@ std::vector<KernelTotals> kernel_rows(const Tally& tally, const Names& names) {
 }
 
 // The share of the long gaps in which the host computed. Without samples, nothing is known to be recoverable.
-double awake_share(const Tally& tally) {
+double awake_share(const Tally& tally, double preempted_s) {
+  double long_gaps_s = 0;
+  for (const auto& [site, waits] : tally.waits) long_gaps_s += waits.recoverable_if_awake_s;
   double computing_s = 0;
   double total_s = 0;
   for (const auto& [site, gaps] : tally.gaps) {
+    long_gaps_s += gaps.totals.seconds;
     total_s += gaps.samples.total_s;
     for (const auto& [place, seconds] : gaps.samples.computing_s) computing_s += seconds;
   }
-  return total_s > 0 ? computing_s / total_s : 0;
+  if (total_s <= 0 || long_gaps_s <= 0) return 0;
+  return std::max(0.0, (computing_s / total_s) - (preempted_s / long_gaps_s));
 }
 
 // Shares each line's recurring gaps out as the samples in them fell. The longest gap is left out: it is
@@ -122,7 +126,7 @@ Timeline timeline_rows(const Tally& tally, double preempted_s, const Names& name
   Timeline timeline{.kernels = kernel_rows(tally, names)};
 
   RowsByLine<WaitTotals> waits;
-  const double awake = awake_share(tally);
+  const double awake = awake_share(tally, preempted_s);
   for (const auto& [site, sums] : tally.waits) {
     WaitTotals row = sums.totals;
     row.recoverable_s =

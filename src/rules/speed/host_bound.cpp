@@ -53,6 +53,9 @@ std::optional<Finding> in_every_step(const Run& run, const Trace& trace) {
   }
   if (!worth_flagging_in_loop(lines.seconds(), timeline, kLeastShareOfSpan)) return std::nullopt;
 
+  // Time without a core is known exactly and gaps only from windows, so a small difference is noise.
+  if (timeline.sampled() && lines.seconds() < timeline.gap_preempted_s) return std::nullopt;
+
   const GapTotals& gaps = timeline.gaps.front();
   const std::string_view device = device_word(trace);
   Finding finding{
