@@ -55,6 +55,21 @@ TEST(Windows, AWaitInsideAPauseIsNotEstimatedFromAnEarlierPhase) {
   EXPECT_NEAR(timeline.launches.at(0).count, 1200, 20);
 }
 
+TEST(Windows, AWaitIsNotCountedBlindlyWhileTracedKernelsAreStillQueued) {
+  Script script = sampled(200, [](Script& steps) { steps.launch(1, kUs); });
+  const auto queue = [&](int kernels) {
+    for (int kernel = 0; kernel < kernels; ++kernel) script.launch(2, kMs, 2);
+  };
+  queue(500);
+  script.open_window();
+  queue(100);
+  script.close_window();
+  queue(500);
+  script.wait(3);
+  const Timeline timeline = script.timeline();
+  EXPECT_NEAR(timeline.kernels.at(0).count, 1100, 20);
+}
+
 TEST(Windows, TheOverwrittenEndsOfAGraphsLastReplayAreMended) {
   GraphNodes nodes;
   for (uint64_t node = 0; node < 3; ++node) {

@@ -26,6 +26,10 @@ Work with_staging(Work work, uint64_t idle_from_ns) {
 }  // namespace
 
 void GapJudge::operator()(const Work& raw_work) {
+  // Traced work that runs during the wait shows that the device was behind after all.
+  if (raw_work.start_ns + kOneOffWaitNs < unnamed_until_ns_) unnamed_until_ns_ = 0;
+  unnamed_until_ns_ = std::min(unnamed_until_ns_, raw_work.start_ns);
+  settle_unnamed_work();
   const Work work = with_staging(raw_work, idle_from_ns());
   const bool is_first = novelty_.is_new(work);
   result_.devices.insert(work.device);
@@ -71,8 +75,17 @@ void GapJudge::note_blocking(const HostCall& wait) {
   const uint64_t from_ns = std::max(wait.start_ns, idle_from_ns());
   const bool untraced = closed_at_ns_ != 0 || opened_at_ns_ != 0;
   if (!untraced || was_behind_ || wait.end_ns < from_ns + kOneOffWaitNs) return;
-  estimate_.add_unnamed_work(from_ns, wait.end_ns);
-  observed_from_ns_ = wait.end_ns;
+  settle_unnamed_work();
+  unnamed_from_ns_ = from_ns;
+  unnamed_until_ns_ = wait.end_ns;
+}
+
+void GapJudge::settle_unnamed_work() {
+  const uint64_t from_ns = std::max(unnamed_from_ns_, idle_from_ns());
+  const uint64_t until_ns = std::exchange(unnamed_until_ns_, 0);
+  if (until_ns <= from_ns) return;
+  estimate_.add_unnamed_work(from_ns, until_ns);
+  observed_from_ns_ = until_ns;
 }
 
 void GapJudge::skip_blocked_time(uint64_t until_ns) {
@@ -153,6 +166,7 @@ void GapJudge::operator()(const WindowEdge& edge) {
 
 void GapJudge::end_window(uint64_t next_start_ns, uint64_t last_use_ns) {
   if (result_.first_work_ns == 0) return;
+  settle_unnamed_work();
   if (opened_at_ns_ != 0) skip_blocked_time(closed_at_ns_);
   const uint64_t tail_ns = minus(closed_at_ns_, idle_from_ns());
   window_.observed_s += to_seconds(tail_ns);

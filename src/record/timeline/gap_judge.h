@@ -48,6 +48,7 @@ class GapJudge {
   [[nodiscard]] uint64_t idle_from_ns() const { return std::max(work_.busy_until_ns(), observed_from_ns_); }
   void skip_untraced_work(const Work& work);
   void note_blocking(const HostCall& wait);
+  void settle_unnamed_work();
   void skip_blocked_time(uint64_t until_ns);
   void judge_gap(const Work& work, bool is_first);
   void forgive_loading();
@@ -65,6 +66,9 @@ class GapJudge {
   uint64_t waited_until_ns_ = 0;
   uint64_t blocked_until_ns_ = 0;  // by a wait long enough to show that the device was busy
   uint64_t untraced_until_ns_ = 0;
+  // A long wait that no traced work has explained so far.
+  uint64_t unnamed_from_ns_ = 0;
+  uint64_t unnamed_until_ns_ = 0;
   double preempted_since_work_s_ = 0;
   wire::StringId last_site_ = 0;
 
