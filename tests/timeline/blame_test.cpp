@@ -106,6 +106,16 @@ TEST(Blame, TimeWithoutACoreIsNotWonBackByDroppingAWait) {
   EXPECT_NEAR(recoverable_s(4 * kMs), 0, 0.01);
 }
 
+TEST(Blame, ABuildThatBeginsBeforeTheLastKernelStartsIsNotAlsoTheHostsWork) {
+  const Timeline timeline = loop(101, [](Script& script) {
+    script.compute(1, kMs);
+    script.launch(1, 10 * kUs);
+    script.compile(2, 25 * kMs);
+  });
+  EXPECT_NEAR(timeline.compile_s, 2.5, 0.03);
+  EXPECT_NEAR(total(timeline.host_work, &HostWork::seconds), 0.1, 0.01);
+}
+
 TEST(Blame, BatchesOfVaryingSizeAreStillALoop) {
   uint64_t bytes = 1U << 20U;
   const Timeline timeline = loop(100, [&](Script& script) {

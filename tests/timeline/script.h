@@ -44,6 +44,15 @@ class Script {
           .kind = wire::Kind::kWaitCall, .thread = 1, .start_ns = start_ns, .end_ns = now_ns_, .site = line});
   }
 
+  void compile(uint32_t line, uint64_t duration_ns) {
+    folder_.add(wire::Record{.kind = wire::Kind::kCompile,
+                             .thread = 1,
+                             .start_ns = now_ns_,
+                             .end_ns = now_ns_ + duration_ns,
+                             .site = line});
+    now_ns_ += duration_ns;
+  }
+
   // As JAX reads a value.
   void fetch_on_helper_thread(uint32_t line) {
     spend(std::max(now_ns_, busy_until_ns_) - now_ns_ + (150 * kUs), HostActivity::kSleeping, line);

@@ -46,8 +46,9 @@ void GapJudge::operator()(const Work& raw_work) {
   waits_.before(work, idle_from_ns(), window_);
   if (work.start_ns > idle_from_ns()) judge_gap(work, is_first);
   if (is_first && !work.is_copy) result_.warm_up_s += long_gaps_.restart();
-  idle_ = {};
   work_.add(work, is_first, window_);
+  // A build that began before this work did may go on after it.
+  idle_ = {.in_calls_ns = minus(calls_until_ns_, work_.busy_until_ns())};
   waits_.after(work, window_);
   last_site_ = work.site;
   was_behind_ = work.start_ns >= work.call_end_ns + kLongGapNs;
