@@ -1,6 +1,7 @@
 #include "record/host_sampler.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "os/clock.h"
 #include "record/sampling/process_tree.h"
@@ -33,6 +34,7 @@ HostSampler::HostSampler(int root_pid, uint64_t run_start_ns, SiteResolver& reso
           .root_pid = root_pid, .run_start_ns = run_start_ns, .places = Places(resolver)}),
       tree_(std::make_unique<ProcessTree>(root_pid)),
       credited_ns_(run_start_ns),
+      looked_ns_(run_start_ns),
       discovered_ns_(run_start_ns) {
   adopt(root_pid, run_start_ns);
   if (live_.empty())
@@ -53,12 +55,18 @@ void HostSampler::watch_thread(int pid, int tid) {
   if (const auto found = live_.find(pid); found != live_.end()) found->second->watch(tid);
 }
 
-std::vector<HostSample> HostSampler::sample() {
+// A long time since the last look means that the whole job was stopped, as by Ctrl-Z, which can happen in the
+// middle of a round too. The line that it stopped on did not take that time.
+uint64_t HostSampler::look_at_clock() {
   const uint64_t now_ns = os::now_ns();
-  // The whole job was stopped, as by Ctrl-Z. The line that it stopped on did not take that time.
-  if (now_ns - credited_ns_ > kShortestStopNs) {
+  if (now_ns - std::exchange(looked_ns_, now_ns) > kShortestStopNs) {
     for (const auto& [pid, process] : live_) process->skip_to(now_ns);
   }
+  return now_ns;
+}
+
+std::vector<HostSample> HostSampler::sample() {
+  const uint64_t now_ns = look_at_clock();
   credit_ns_ =
       std::min(kMaxCreditNs, credit_ns_ + static_cast<int64_t>((now_ns - credited_ns_) / kWallPerCredit));
   credited_ns_ = now_ns;
@@ -68,7 +76,7 @@ std::vector<HostSample> HostSampler::sample() {
   if (now_ns >= next_discovery_ns_) discover(now_ns);
   std::vector<HostSample> samples;
   for (SampledProcess* process : most_overdue_first(now_ns)) {
-    if (const std::optional<HostSample> sample = process->sample()) {
+    if (const std::optional<HostSample> sample = process->sample(look_at_clock())) {
       samples.push_back(*sample);
     } else {
       retire(process->pid());

@@ -40,6 +40,7 @@ class HostSampler {
   [[nodiscard]] std::vector<Unseen> unseen() const;
 
  private:
+  uint64_t look_at_clock();
   void adopt(int pid, uint64_t since_ns);
   void discover(uint64_t now_ns);
   [[nodiscard]] std::vector<SampledProcess*> most_overdue_first(uint64_t now_ns) const;
@@ -53,6 +54,7 @@ class HostSampler {
   static constexpr int64_t kMaxCreditNs = 20'000'000;
   int64_t credit_ns_ = kMaxCreditNs;  // CPU time that may still be spent
   uint64_t credited_ns_;
+  uint64_t looked_ns_;
   uint64_t discovered_ns_;
   uint64_t next_discovery_ns_ = 0;
 };

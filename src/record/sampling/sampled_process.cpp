@@ -43,8 +43,7 @@ void SampledProcess::watch(int tid) {
   watched_.push_back(tid);
 }
 
-std::optional<HostSample> SampledProcess::sample() {
-  const uint64_t now_ns = os::now_ns();
+std::optional<HostSample> SampledProcess::sample(uint64_t now_ns) {
   std::optional<TaskStat> stat = process_stat(pid_);
   if (stat && stat->start_ticks != start_ticks_) stat.reset();
   if (stat) idle_ = std::exchange(cpu_ns_, stat->cpu_ns) == stat->cpu_ns && !stat->running();

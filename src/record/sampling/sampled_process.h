@@ -21,7 +21,7 @@ class SampledProcess {
   // The time up to now is charged to nothing.
   void skip_to(uint64_t now_ns) { sampled_ns_ = now_ns; }
   // Empty once the process has ended.
-  std::optional<HostSample> sample();
+  std::optional<HostSample> sample(uint64_t now_ns);
   [[nodiscard]] Process summary() const;
 
   // When not all can be sampled, the highest go first.
