@@ -70,7 +70,9 @@ TEST(Blame, ShortKernelsStarveOnlyOnAnEmptyQueueOrOnACpu) {
   };
   EXPECT_EQ(starved(kUs, 0), 10'000);
   EXPECT_LT(starved(10 * kUs, 0), 10);
-  EXPECT_EQ(starved(10 * kUs, wire::kOnCpu), 10'000);
+  EXPECT_EQ(starved(5 * kUs, wire::kOnCpu), 10'000);
+  EXPECT_LT(starved(5 * kUs, 0), 100);
+  EXPECT_LT(starved(20 * kUs, wire::kOnCpu), 10);
 }
 
 TEST(Blame, LongGapsGoToTheLineThatComputesInThem) {

@@ -10,6 +10,8 @@ namespace {
 constexpr uint64_t kLongGapNs = 200'000;
 // Work that starts within this of its call's return found the queue empty.
 constexpr uint64_t kPromptStartNs = 50'000;
+// What a CPU device takes over a kernel that does next to nothing.
+constexpr uint64_t kEmptyCpuKernelNs = 5000;
 // A wait this long is no part of a steady loop, for which the window could stand.
 constexpr uint64_t kOneOffWaitNs = 100'000'000;
 
@@ -110,8 +112,10 @@ void GapJudge::judge_gap(const Work& work, bool is_first) {
   // Work that was queued in time was held up on the device: by another process, or by a dependency.
   if (is_long) gap_ns = minus(gap_ns, starved ? 0 : work.start_ns - work.call_end_ns);
   gap_ns = waits_.charge(gap_ns, is_long, window_);
-  // On a CPU, starting a command takes the device's own time, however full the queue is.
-  const bool launch_bound = starved || work.has(wire::kOnCpu);
+  // On a CPU, starting a command takes the device's own time, however full the queue is. That is a fault only
+  // where the command itself takes no longer.
+  const bool launch_bound = starved || (work.has(wire::kOnCpu) &&
+                                        work.end_ns - work.start_ns <= std::max(gap_ns, kEmptyCpuKernelNs));
   if (is_long) {
     long_gaps_.add(work.site, to_seconds(gap_ns), idle_.samples, window_);
   } else if (!launch_bound || waits_.waits_rule() || work.has(wire::kGraph)) {
