@@ -5,7 +5,7 @@ from opencl_sample import FIXED, open_queue
 from pyopencl.clrandom import PhiloxGenerator
 
 queue = open_queue()
-for batch in range(5):
+for batch in range(4):
     if batch == 0 or not FIXED:
         generator = PhiloxGenerator(queue.context, seed=42)
     numbers = generator.uniform(queue, 1 << 16, np.float32)  # blame: repeated-random
