@@ -18,6 +18,10 @@ bool worth_flagging(double seconds, double phase_s, double least_share = kLeastS
 // and less the time when other programs held the CPU.
 bool worth_flagging_in_loop(double seconds, const Timeline& timeline, double least_share);
 
+inline bool crosses_the_link(const CopyTotals& row) {
+  return row.direction == CopyDirection::kUpload || row.direction == CopyDirection::kDownload;
+}
+
 // The cause's fix in the terms of the framework, or else the API, that this trace's process used.
 std::string fix_in_dialect(std::string_view id, const Run& run, const Trace& trace);
 

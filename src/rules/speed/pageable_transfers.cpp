@@ -17,9 +17,7 @@ struct PinnedRate {
   std::string_view basis;
 };
 
-bool is_large_transfer(const CopyTotals& row) {
-  return row.large && (row.direction == CopyDirection::kUpload || row.direction == CopyDirection::kDownload);
-}
+bool is_large_transfer(const CopyTotals& row) { return row.large && crosses_the_link(row); }
 
 PinnedRate pinned_rate(const Timeline& timeline, const Facts& machine) {
   double bytes = 0;

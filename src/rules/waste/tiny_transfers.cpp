@@ -11,10 +11,6 @@ constexpr double kMostTinyBytes = 16 << 10;
 constexpr double kLeastCopiesPerLaunch = 8;
 constexpr double kLeastShareOfSpan = 0.10;
 
-bool crosses_the_link(const CopyTotals& row) {
-  return row.direction == CopyDirection::kUpload || row.direction == CopyDirection::kDownload;
-}
-
 }  // namespace
 
 Findings tiny_transfers(const Recording& recording) {
